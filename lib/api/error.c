@@ -1,0 +1,6 @@
+#include "base/error.h"
+
+const char *cldag_last_error(void)
+{
+    return error_last()->message;
+}

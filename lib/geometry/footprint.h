@@ -1,0 +1,53 @@
+/* Which elements of a buffer a set of work-items touches. docs/footprints.md has the grammar. */
+#ifndef CLDAG_GEOMETRY_FOOTPRINT_H
+#define CLDAG_GEOMETRY_FOOTPRINT_H
+
+#include "base/error.h"
+#include "geometry/box.h"
+
+enum {
+    FOOTPRINT_LENGTH_LIMIT = 4096,
+    FOOTPRINT_TERM_LIMIT = 64,
+    FOOTPRINT_BOX_LIMIT = FOOTPRINT_TERM_LIMIT << DIMENSIONS /* wrapping halves each dimension */
+};
+
+/* Immutable, and one allocation: release it with free. A NULL footprint touches nothing. */
+struct footprint;
+
+/* What a footprint's text may refer to. */
+struct footprint_scope {
+    int buffer_dimensions;
+    struct box extent; /* of the buffer */
+    int range_dimensions;
+    struct box range;
+    /* Finds the value of `$name`. The name, a C identifier or digits, is not terminated. */
+    cldag_status (*look_up)(const void *user, const char *name, size_t length, int64_t *value);
+    const void *user;
+};
+
+/* NULL text means anywhere. An error quotes the text. Bounds that could overflow anywhere in the
+ * scope's range are refused here, so that evaluation cannot fail. */
+cldag_status footprint_parse(const char *text, const struct footprint_scope *scope,
+                             struct footprint **footprint);
+
+bool footprint_is_anywhere(const struct footprint *footprint); /* parsed from NULL */
+bool footprint_uses_groups(const struct footprint *footprint);
+
+/* Not empty, within the buffer, and possibly overlapping. */
+struct footprint_boxes {
+    size_t count;
+    struct box box[FOOTPRINT_BOX_LIMIT];
+};
+
+/* The elements that `items` touch. `local` is the work-group size, read only for group ids. */
+void footprint_evaluate(const struct footprint *footprint, const struct box *items,
+                        const int64_t local[DIMENSIONS], struct footprint_boxes *boxes);
+
+/* Where to look for a clean cut when bounds divide, as in [x/4]. Gives the nearest id strictly
+ * beyond `id` in `direction` (1 or -1), along one range dimension, at which some dividing bound has
+ * another value than at the id just below. Gives -1 if no bound of that dimension divides or there
+ * is no such id inside the range. */
+int64_t footprint_next_step(const struct footprint *footprint, int dimension, int64_t id,
+                            int direction, const int64_t local[DIMENSIONS]);
+
+#endif
