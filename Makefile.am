@@ -1,0 +1,59 @@
+ACLOCAL_AMFLAGS = -I m4
+# Keeps the test totals on the last line.
+GNUMAKEFLAGS = --no-print-directory
+
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/tests \
+	-D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 \
+	$(OPENCL_CFLAGS) $(HWLOC_CFLAGS) $(CHECK_CFLAGS)
+warnings = -Wall -Wextra -Wconversion
+AM_CFLAGS = -std=c11 -pthread $(warnings)
+AM_CXXFLAGS = -std=c++11 -pedantic-errors $(warnings)
+# What a program links unless it says otherwise.
+LDADD = libcldag.la -lm
+
+# The fragments append to these.
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+noinst_LTLIBRARIES = libinternal.la
+check_LTLIBRARIES =
+noinst_HEADERS =
+BUILT_SOURCES =
+CLEANFILES = $(BUILT_SOURCES)
+EXTRA_DIST = quickstart tools
+
+include_HEADERS = include/cldag.h
+pkgconfig_DATA = cldag.pc
+
+# The library's code, as an archive through which tests reach hidden functions.
+libinternal_la_SOURCES = $(library_sources)
+libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+libinternal_la_LIBADD = $(OPENCL_LIBS) $(HWLOC_LIBS) -lm
+
+lib_LTLIBRARIES = libcldag.la
+libcldag_la_SOURCES =
+libcldag_la_LIBADD = libinternal.la
+libcldag_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+# To embed kernels/NAME.cl, add it to EXTRA_DIST and kernels/NAME.cl.inc to BUILT_SOURCES, and
+# include the latter between the braces of a char array.
+SUFFIXES = .cl .cl.inc
+.cl.cl.inc:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/tools/embed <$< >$@.tmp && mv $@.tmp $@
+
+include lib/Makefile.inc
+include examples/Makefile.inc
+include bench/Makefile.inc
+
+if HAVE_CHECK
+include tests/Makefile.inc
+else
+check-local:
+	@echo "The tests need Check 0.15 (package check). Install it and configure again." >&2; exit 1
+endif
+
+# Needs a git checkout. `make lint files=lib/base/text.c` checks only the files named.
+lint: $(BUILT_SOURCES)
+	@$(srcdir)/tools/lint "$(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)" $(files)
+
+.PHONY: check-programs lint

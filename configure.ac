@@ -1,0 +1,28 @@
+AC_PREREQ([2.69])
+AC_INIT([cldag], [0.1.0])
+AC_CONFIG_SRCDIR([include/cldag.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+dnl Only the test of the header's macros is C++.
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT([disable-static])
+AC_OPENMP
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+CLDAG_CHECK_OPENCL
+PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.0])
+AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing; install uthash-dev])])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_ARG_VAR([OCLGRIND_ICD], [Oclgrind's ICD library, the second vendor in tests])
+: "${OCLGRIND_ICD:=/usr/lib/oclgrind/liboclgrind-rt-icd.so}"
+
+AC_CONFIG_FILES([Makefile cldag.pc])
+AC_OUTPUT
