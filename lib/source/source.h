@@ -5,10 +5,22 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
+
+enum {
+    SOURCE_MAX_BYTES = 64 << 20, /* of one file, and of the text with its includes in place */
+    SOURCE_MAX_INCLUDES = 100000,
+    SOURCE_MAX_DEPTH = 200, /* of includes within includes */
+    SOURCE_MAX_REENTRY = 3  /* of a file within itself, as templates are under an #if */
+};
+
 struct source {
     char *name;    /* the path as given, or "<source>" */
     char *text;    /* starts with #line and ends in a blank line, so more can go on either side */
     char *options; /* for the driver: the user's, without the -I folders */
+    /* The driver may read files that `text` lacks, as for `#include MACRO`. Then `options` has the
+     * folders after all, and the text is no key for a cache. */
+    bool incomplete;
 };
 
 /* `options` may be NULL. On failure there is nothing to free. */

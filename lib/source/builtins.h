@@ -1,0 +1,18 @@
+/* The words of OpenCL C that give a kernel a trait. */
+#ifndef CLDAG_SOURCE_BUILTINS_H
+#define CLDAG_SOURCE_BUILTINS_H
+
+#include "source/names.h"
+#include "source/traits.h"
+
+enum { EVERY_TRAIT = TRAIT_SEES_GROUPS | TRAIT_SEES_RANGE | TRAIT_SEES_SIZE | TRAIT_LOOPS };
+
+unsigned builtin_traits(const char *word);
+
+/* The traits that pasting a program's words together could give it. */
+unsigned builtin_traits_by_pasting(const struct names *words);
+
+/* Whether pasting two or more of a program's words together could give `word`. */
+bool can_be_pasted(const struct names *words, const char *word);
+
+#endif
