@@ -5,6 +5,8 @@
 #ifndef CLDAG_GEOMETRY_BOX_H
 #define CLDAG_GEOMETRY_BOX_H
 
+#include "base/integer.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,16 +25,62 @@ static inline int64_t box_size(const struct box *box, int dimension)
     return box->end[dimension] - box->begin[dimension];
 }
 
-bool box_is_empty(const struct box *box);
-int64_t box_volume(const struct box *box); /* 0 if empty */
-bool box_equal(const struct box *a, const struct box *b);
-bool box_overlaps(const struct box *a, const struct box *b);
-struct box box_intersection(const struct box *a, const struct box *b);
+static inline bool box_is_empty(const struct box *box)
+{
+    for (int d = 0; d < DIMENSIONS; d++)
+        if (box->end[d] <= box->begin[d])
+            return true;
+    return false;
+}
+
+/* 0 if empty. */
+static inline int64_t box_volume(const struct box *box)
+{
+    return box_is_empty(box) ? 0 : box_size(box, 0) * box_size(box, 1) * box_size(box, 2);
+}
+
+/* Compares corners, so two empty boxes may differ. */
+static inline bool box_equal(const struct box *a, const struct box *b)
+{
+    for (int d = 0; d < DIMENSIONS; d++)
+        if (a->begin[d] != b->begin[d] || a->end[d] != b->end[d])
+            return false;
+    return true;
+}
+
+/* No size of the result is negative. */
+static inline struct box box_intersection(const struct box *a, const struct box *b)
+{
+    struct box both;
+    for (int d = 0; d < DIMENSIONS; d++) {
+        both.begin[d] = max_i64(a->begin[d], b->begin[d]);
+        both.end[d] = max_i64(both.begin[d], min_i64(a->end[d], b->end[d]));
+    }
+    return both;
+}
+
+static inline bool box_overlaps(const struct box *a, const struct box *b)
+{
+    const struct box both = box_intersection(a, b);
+    return !box_is_empty(&both);
+}
 
 /* `box` with one dimension replaced. */
-struct box box_slice(const struct box *box, int dimension, int64_t begin, int64_t end);
+static inline struct box box_slice(const struct box *box, int dimension, int64_t begin, int64_t end)
+{
+    struct box slice = *box;
+    slice.begin[dimension] = begin;
+    slice.end[dimension] = end;
+    return slice;
+}
 
 /* The place of `point` among the elements of `extent`, counted in C order. */
-int64_t box_offset(const struct box *extent, const int64_t point[DIMENSIONS]);
+static inline int64_t box_offset(const struct box *extent, const int64_t point[DIMENSIONS])
+{
+    int64_t offset = 0;
+    for (int d = 0; d < DIMENSIONS; d++)
+        offset = offset * box_size(extent, d) + (point[d] - extent->begin[d]);
+    return offset;
+}
 
 #endif

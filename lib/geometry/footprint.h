@@ -14,7 +14,7 @@ enum {
 /* Immutable, and one allocation: release it with free. A NULL footprint touches nothing. */
 struct footprint;
 
-/* What a footprint's text may refer to. */
+/* What a footprint's text may refer to. Both boxes start at 0. */
 struct footprint_scope {
     int buffer_dimensions;
     struct box extent; /* of the buffer */

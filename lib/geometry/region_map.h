@@ -1,7 +1,9 @@
 /* Gives every point of space a number, at first 0. A struct of zeros is such a map.
  *
  * The form is canonical: maps with the same numbers are stored and listed alike, whatever their
- * history. An operation costs the logarithm of the map's size plus the regions that it meets. */
+ * history. An operation costs the logarithm of the map's size plus the regions that it meets. One
+ * that changes the number of regions also moves those between it and the last such change, so a
+ * sweep in either direction is linear. */
 #ifndef CLDAG_GEOMETRY_REGION_MAP_H
 #define CLDAG_GEOMETRY_REGION_MAP_H
 

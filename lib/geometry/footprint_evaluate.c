@@ -1,0 +1,163 @@
+#include "geometry/footprint_form.h"
+
+bool footprint_is_anywhere(const struct footprint *footprint)
+{
+    return footprint && footprint->is_anywhere;
+}
+
+bool footprint_uses_groups(const struct footprint *footprint)
+{
+    return footprint && footprint->uses_groups;
+}
+
+static int64_t items_per_id(const struct bracket *bracket, const int64_t local[DIMENSIONS])
+{
+    return bracket->id.of_group ? local[bracket->id.dimension] : 1;
+}
+
+/* The first and last id among `items`, which is not empty. */
+static void ids_of(const struct bracket *bracket, const struct box *items,
+                   const int64_t local[DIMENSIONS], int64_t *first, int64_t *last)
+{
+    *first = items->begin[bracket->id.dimension];
+    *last = items->end[bracket->id.dimension] - 1;
+    if (bracket->id.of_group) {
+        *first /= local[bracket->id.dimension];
+        *last /= local[bracket->id.dimension];
+    }
+}
+
+/* Leaves out the items whose range is empty, so that they widen no bracket of the term. Returns
+ * whether any remain. */
+static bool keep_live_items(const struct bracket *bracket, const int64_t local[DIMENSIONS],
+                            struct box *items)
+{
+    int64_t first = 0;
+    int64_t last = 0;
+    ids_of(bracket, items, local, &first, &last);
+    if (max_i64(first, bracket->live.begin) >= min_i64(last + 1, bracket->live.end))
+        return false;
+    if (first < bracket->live.begin)
+        items->begin[bracket->id.dimension] = bracket->live.begin * items_per_id(bracket, local);
+    if (last >= bracket->live.end)
+        items->end[bracket->id.dimension] = bracket->live.end * items_per_id(bracket, local);
+    return true;
+}
+
+/* Bounds are monotonic, so their extremes lie at the first and the last id. */
+static struct interval hull(const struct bracket *bracket, const struct box *items,
+                            const int64_t local[DIMENSIONS])
+{
+    int64_t first = 0;
+    int64_t last = 0;
+    ids_of(bracket, items, local, &first, &last);
+    const struct bound *const low = &bracket->low;
+    const struct bound *const high = &bracket->high;
+    return (struct interval){bound_at(low, low->scale < 0 ? last : first),
+                             bound_at(high, high->scale < 0 ? first : last) + 1};
+}
+
+/* Indices within one dimension of a buffer. */
+struct pieces {
+    int count;
+    struct interval piece[2];
+};
+
+static struct pieces one_piece(int64_t begin, int64_t end)
+{
+    return (struct pieces){.count = begin < end, .piece = {{begin, end}}};
+}
+
+static struct pieces wrap(struct interval indices, int64_t size)
+{
+    const int64_t length = indices.end - indices.begin;
+    const int64_t begin = floor_remainder(indices.begin, size);
+    if (length >= size)
+        return one_piece(0, size);
+    if (begin + length <= size)
+        return one_piece(begin, begin + length);
+    return (struct pieces){2, {{0, begin + length - size}, {begin, size}}};
+}
+
+static struct pieces bring_inside(struct interval indices, enum edge_rule edge, int64_t size)
+{
+    if (indices.begin >= indices.end || size == 0)
+        return (struct pieces){0};
+    if (edge == EDGE_WRAP)
+        return wrap(indices, size);
+    if (edge == EDGE_CLAMP)
+        indices = (struct interval){min_i64(indices.begin, size - 1), max_i64(indices.end, 1)};
+    return one_piece(max_i64(indices.begin, 0), min_i64(indices.end, size));
+}
+
+static void add_product(const struct pieces pieces[DIMENSIONS], struct footprint_boxes *boxes)
+{
+    for (int i = 0; i < pieces[0].count; i++)
+        for (int j = 0; j < pieces[1].count; j++)
+            for (int k = 0; k < pieces[2].count; k++) {
+                const struct interval a = pieces[0].piece[i];
+                const struct interval b = pieces[1].piece[j];
+                const struct interval c = pieces[2].piece[k];
+                boxes->box[boxes->count++] =
+                    (struct box){{a.begin, b.begin, c.begin}, {a.end, b.end, c.end}};
+            }
+}
+
+static void add_term(const struct footprint *footprint, const struct bracket *term,
+                     struct box items, const int64_t local[DIMENSIONS],
+                     struct footprint_boxes *boxes)
+{
+    for (int d = 0; d < footprint->dimensions; d++)
+        if (!keep_live_items(&term[d], local, &items))
+            return;
+    struct pieces pieces[DIMENSIONS];
+    for (int d = 0; d < DIMENSIONS; d++)
+        pieces[d] = d < footprint->dimensions
+                        ? bring_inside(hull(&term[d], &items, local), term[d].edge,
+                                       footprint->buffer_size[d])
+                        : one_piece(0, 1);
+    add_product(pieces, boxes);
+}
+
+void footprint_evaluate(const struct footprint *footprint, const struct box *items,
+                        const int64_t local[DIMENSIONS], struct footprint_boxes *boxes)
+{
+    boxes->count = 0;
+    if (!footprint || box_is_empty(items))
+        return;
+    for (int i = 0; i < footprint->bracket_count; i += footprint->dimensions)
+        add_term(footprint, &footprint->brackets[i], *items, local, boxes);
+}
+
+/* footprint_next_step for one bound, over `size` items of which `width` share each id. */
+static int64_t next_step(const struct bound *bound, int64_t width, int64_t size, int64_t item,
+                         int direction)
+{
+    const int64_t from = direction > 0 ? max_i64(item, 0) : min_i64(item, size) - 1;
+    if (!bound_divides(bound) || from < 0 || from >= size)
+        return -1;
+    const struct interval plateau = bound_plateau(bound, from / width);
+    const int64_t step = direction > 0 ? plateau.end : plateau.begin;
+    return step > 0 && step <= (size - 1) / width ? step * width : -1;
+}
+
+static int64_t nearer(int64_t a, int64_t b, int direction)
+{
+    return direction > 0 && a >= 0 && b >= 0 ? min_i64(a, b) : max_i64(a, b);
+}
+
+int64_t footprint_next_step(const struct footprint *footprint, int dimension, int64_t id,
+                            int direction, const int64_t local[DIMENSIONS])
+{
+    int64_t nearest = -1;
+    for (int i = 0; footprint && i < footprint->bracket_count; i++) {
+        const struct bracket *const bracket = &footprint->brackets[i];
+        if (bracket->id.dimension != dimension)
+            continue;
+        const int64_t width = items_per_id(bracket, local);
+        const int64_t size = footprint->range_size[dimension];
+        nearest = nearer(nearest, next_step(&bracket->low, width, size, id, direction), direction);
+        nearest = nearer(nearest, next_step(&bracket->high, width, size, id, direction), direction);
+    }
+    return nearest;
+}
