@@ -34,6 +34,9 @@ static cldag_status make_plain(const char *string, char **text)
 static cldag_status check_bytes(const char *name, const char *bytes, size_t length,
                                 cldag_status failure)
 {
+    if (length > SOURCE_MAX_BYTES)
+        return FAIL(failure, "%s is larger than the limit of %d MiB; pass large tables in buffers",
+                    name, SOURCE_MAX_BYTES >> 20);
     if (has_prefix(bytes, "\xFF\xFE") || has_prefix(bytes, "\xFE\xFF"))
         return FAIL(failure, "%s is in UTF-16 or UTF-32; save it as UTF-8", name);
     const char *const nul = memchr(bytes, '\0', length);
@@ -42,9 +45,6 @@ static cldag_status check_bytes(const char *name, const char *bytes, size_t leng
                     "%s has a NUL byte at offset %td, so it is binary or in UTF-16; "
                     "save it as UTF-8 text",
                     name, nul - bytes);
-    if (length > SOURCE_MAX_BYTES)
-        return FAIL(failure, "%s is larger than the limit of %d MiB; pass large tables in buffers",
-                    name, SOURCE_MAX_BYTES >> 20);
     return CLDAG_OK;
 }
 

@@ -50,22 +50,36 @@ static const struct origin *origin_of(const struct origins *origins, size_t text
     return low > 0 && text_line <= origins->line_count ? &origins->in_order.items[low - 1] : NULL;
 }
 
+/* The length of the compiler's name for the text, with its colon, if that stands at `at`; else 0.
+ * Oclgrind's name could be a user's file too, as told by a compiler that honours #line. */
+static size_t label_length(const struct origins *origins, const char *at, bool starts_line)
+{
+    static const char nvidia[] = "<kernel>:";
+    static const char oclgrind[] = "input.cl:";
+    if (strncmp(at, nvidia, strlen(nvidia)) == 0)
+        return strlen(nvidia);
+    size_t file;
+    if (starts_line && strncmp(at, oclgrind, strlen(oclgrind)) == 0 &&
+        !names_find(&origins->files, oclgrind, strlen(oclgrind) - 1, &file))
+        return strlen(oclgrind);
+    return 0;
+}
+
 static void translate(const struct origins *origins, const char *log, struct text *text)
 {
-    static const char label[] = "<kernel>:";
-    for (const char *at = strstr(log, label); at; at = strstr(at + 1, label)) {
-        const char *const digits = at + strlen(label);
-        const size_t length = strspn(digits, "0123456789");
-        const size_t text_line = length > 0 ? strtoul(digits, NULL, 10) : 0;
+    for (const char *at = log; *at;) {
+        const size_t label = label_length(origins, at, at == log || at[-1] == '\n');
+        const size_t digits = label > 0 ? strspn(at + label, "0123456789") : 0;
+        const size_t text_line = digits > 0 ? strtoul(at + label, NULL, 10) : 0;
         const struct origin *const origin = origin_of(origins, text_line);
-        if (!origin)
-            continue;
-        text_append(text, log, (size_t)(at - log));
-        text_format(text, "%s:%zu", names_spelling(&origins->files, origin->file),
-                    origin->line + (text_line - origin->text_line));
-        log = digits + length;
+        if (origin) {
+            text_format(text, "%s:%zu", names_spelling(&origins->files, origin->file),
+                        origin->line + (text_line - origin->text_line));
+            at += label + digits;
+        } else {
+            text_append(text, at++, 1);
+        }
     }
-    text_append(text, log, strlen(log));
 }
 
 cldag_status source_translate_log(const struct source *source, const char *log, char **translated)

@@ -1,0 +1,139 @@
+#include "base/text.h"
+#include "source/traits.h"
+#include "support/suite.h"
+
+enum {
+    GROUPS = TRAIT_SEES_GROUPS,
+    RANGE = TRAIT_SEES_RANGE,
+    SIZE = TRAIT_SEES_RANGE | TRAIT_SEES_SIZE,
+    LOOPS = TRAIT_LOOPS,
+    ALL = GROUPS | SIZE | LOOPS
+};
+
+/* A neighbour whose traits show when the whole program's words are used. */
+#define REDUCE                                                                                     \
+    "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void reduce(local int *p)\n"           \
+    "{ for (;;) barrier(CLK_LOCAL_MEM_FENCE); }\n"
+#define K(body) "kernel void k(global int *out) { " body "; }\n"
+#define OFFSET "{ return get_global_offset(0); }\n"
+#define CAT "#define CAT(x, y) x##y\n"
+
+static const struct example {
+    const char *program;
+    unsigned traits; /* of the kernel k */
+    const char *options;
+} examples[] = {
+    /* Built-ins */
+    {K("out[get_global_id(0)] = 1"), 0, NULL},
+    {K("get_local_id(0)"), GROUPS, NULL},
+    {K("get_enqueued_local_size(0)"), GROUPS, NULL},
+    {K("__local int a[4]"), GROUPS, NULL},
+    {K("sub_group_reduce_add(1)"), GROUPS, NULL},
+    {K("__asm__(\"\")"), GROUPS, NULL},
+    {K("get_group_id(0)"), GROUPS | RANGE, NULL},
+    {K("get_num_groups(0)"), GROUPS | SIZE, NULL},
+    {K("get_global_size(0)"), SIZE, NULL},
+    {K("get_global_linear_id()"), SIZE, NULL},
+    {K("get_global_\\\noffset(0)"), RANGE, NULL},
+    {K("do {} while (*out)"), LOOPS, NULL},
+    {K("again: goto again"), LOOPS, NULL},
+    {K("do {} while (0)"), 0, NULL},
+    {K("int locale, barriers; /* for } */ printf(\"barrier }\", '}')"), 0, NULL},
+
+    /* Reach */
+    {REDUCE K("*out = 1"), 0, NULL},
+    {K("*out = 1") REDUCE, 0, NULL},
+    {"void reduce(local int *p);\nconstant int t[] = {1};\n" REDUCE K("t[0]"), 0, NULL},
+    {"typedef struct { int a; } pair;\n#define REAL float\nREAL f(REAL a)" OFFSET K(""), 0, NULL},
+    {"#define SIZE(n) __attribute__((vec_type_hint(n)))\nSIZE(int) " REDUCE K(""), 0, NULL},
+    {"#ifndef H\n#define H\n" REDUCE "#endif\n" K("\n#if A\n{}\n#endif\n"), 0, NULL},
+    {REDUCE K("reduce(0)"), GROUPS | LOOPS, NULL},
+    {REDUCE "int g(void);\nint f(void) { return g(); }\n" K("f()") "int g(void)" OFFSET, RANGE,
+     NULL},
+    {REDUCE "#define A B\n#define B A + f()\nint f(void)" OFFSET K("A"), RANGE, NULL},
+    {REDUCE "#if A\n#define N 1\n#else\n#define N get_global_size(0)\n#endif\n" K("N"), SIZE, NULL},
+    {"#if A\nint f(void)\n#else\nint g(void)\n#endif\n" OFFSET REDUCE K("f()"), RANGE, NULL},
+    {REDUCE K("N"), SIZE, "-D N=get_global_size(0)"},
+    {REDUCE K("N(0)"), SIZE, "-w -DN(d)=\"1 + get_global_size(d)\""},
+    {K(""), 0, "-DN=get_global_size(0)"},
+
+    /* Definitions that hide their names */
+    {"typedef local int *shared;\n" K("shared p"), GROUPS, NULL},
+    {REDUCE "#define ALIAS f\nint ALIAS(void)" OFFSET K("f()"), RANGE, NULL},
+    {REDUCE "#define HEAD int f(void)\nHEAD" OFFSET K("f()"), RANGE, NULL},
+    {REDUCE "#define MAKE(f) int f(void)" OFFSET "MAKE(g) void h(void) {}\n" K("g()"), RANGE, NULL},
+    {REDUCE "#define ID(x) x\nID(int f(void)" OFFSET ") void h(void) {}\n" K("f()"), RANGE, NULL},
+    {REDUCE "static int (f(void))" OFFSET K("f()"), RANGE, NULL},
+    {"int f(void) __asm(\"other\");\n" K("f()"), GROUPS, NULL},
+
+    /* Kernels that cannot be told apart */
+    {REDUCE "#define MAKE(name) kernel void name(void) {}\nMAKE(k)", GROUPS | LOOPS, NULL},
+    {REDUCE K("\n#if A\nif (1) {\n#else\nif (2) {\n#endif\n}"), GROUPS | LOOPS, NULL},
+    {REDUCE "#define END }\n" K("{ END"), GROUPS | LOOPS, NULL},
+    {K("\n#if A\n}\nvoid f(void) {\n#endif\nget_local_id(0)"), GROUPS, NULL},
+
+    /* Pasting */
+    {CAT K("CAT(get_lo, cal_id)(0)"), ALL, NULL},
+    {CAT K("CAT(CAT(get_, global), _size)(0)"), ALL, NULL},
+    {"#define GET(what) get_##what##_id(0)\n" K("GET(group)"), ALL, NULL},
+    {REDUCE CAT "int at_2(void)" OFFSET K("CAT(at_, 2)()"), RANGE, NULL},
+    {REDUCE CAT "#define N2 get_global_size(0)\n" K("CAT(N, 2)"), SIZE, NULL},
+    {REDUCE CAT "int CAT(at_, 2)(void)" OFFSET K("at_2()"), RANGE, NULL},
+    {REDUCE CAT K("CAT(float, 4) v = CAT(1.0, f)"), 0, NULL},
+    {CAT "void f(void) { CAT(get_lo, cal_id)(0); }\n" K(""), 0, NULL},
+
+    /* Text that cannot be judged */
+    {"#include NAME\n" K(""), ALL, NULL},
+    {K(""), ALL, "-include h.h"},
+    {K("get_lo?"
+       "?/\ncal_id(0)"),
+     ALL, NULL},
+    {K("int caf\xC3\xA9"), ALL, NULL},
+    {K("/* caf\xC3\xA9 */\xC2\xA0get_local_id(0)"), GROUPS, NULL},
+};
+
+static void find_traits(const char *program, const char *options, const char *const *names,
+                        size_t count, unsigned *traits)
+{
+    struct source source;
+    ASSERT_OK(source_from_string(program, options, &source));
+    ASSERT_OK(source_traits(&source, names, count, traits));
+    source_free(&source);
+}
+
+START_TEST(a_kernel_has_the_traits_that_it_can_reach)
+{
+    const struct example *const example = &examples[_i];
+    unsigned traits;
+    find_traits(example->program, example->options, (const char *[]){"k"}, 1, &traits);
+    ck_assert_msg(traits == example->traits, "traits %u, not %u, in:\n%s", traits, example->traits,
+                  example->program);
+}
+
+START_TEST(traits_travel_along_a_long_chain_of_helpers)
+{
+    enum { HELPERS = 100000 };
+    struct text text = {0};
+    text_format(&text, REDUCE K("f0()"));
+    for (int i = 0; i < HELPERS; i++)
+        text_format(&text, "int f%d(void) { return f%d(); }\n", i, i + 1);
+    text_format(&text, "int f%d(void)" OFFSET, HELPERS);
+    char *program;
+    unsigned traits[2];
+    ASSERT_OK(text_finish(&text, &program));
+    find_traits(program, NULL, (const char *[]){"reduce", "k"}, 2, traits);
+    ck_assert_uint_eq(traits[0], GROUPS | LOOPS);
+    ck_assert_uint_eq(traits[1], RANGE);
+    free(program);
+}
+
+Suite *test_suite(void)
+{
+    Suite *const suite = suite_create("kernel traits");
+    TCase *const tests = tcase_create("traits");
+    tcase_set_timeout(tests, 60);
+    tcase_add_loop_test(tests, a_kernel_has_the_traits_that_it_can_reach, 0, COUNT_OF(examples));
+    tcase_add_test(tests, traits_travel_along_a_long_chain_of_helpers);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
