@@ -1,0 +1,194 @@
+#include "options.h"
+
+#include "complain.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Kernels count cells with an int, and need room for their margins. */
+enum { LARGEST_COUNT = 1000000000 };
+
+/* Each list is in the order of its enum. */
+static const char *const precisions[] = {"float", "double", NULL};
+static const char *const problems[] = {"laplace", "random", NULL};
+static const char *const kernels[] = {"tuned", "textbook", NULL};
+static const char *const forms[] = {"auto", "gpu", "portable", "cpu", NULL};
+
+static const struct option known[] = {
+    {"size", required_argument, NULL, 's'},
+    {"iterations", required_argument, NULL, 'i'},
+    {"precision", required_argument, NULL, 'p'},
+    {"omega", required_argument, NULL, 'w'},
+    {"problem", required_argument, NULL, 'P'},
+    {"kernel", required_argument, NULL, 'k'},
+    {"form", required_argument, NULL, 'f'},
+    {"devices", required_argument, NULL, 'd'},
+    {"repeats", required_argument, NULL, 'r'},
+    {"verify", no_argument, NULL, 'v'},
+    {"help", no_argument, NULL, 'h'},
+    {NULL, 0, NULL, 0},
+};
+
+static const struct options defaults = {
+    .rows = 1024, .columns = 1024, .iterations = 100, .repeats = 1, .omega = 1};
+
+void options_print_help(void)
+{
+    puts("Usage: redblack [OPTION]...\n"
+         "Solves Laplace's equation on a grid with fixed edges by red-black Gauss-Seidel.\n"
+         "\n"
+         "  --size N|RxC     rows and columns, edges included, each from 3 (1024)\n"
+         "  --iterations K   each relaxes the red cells, then the black ones (100)\n"
+         "  --precision P    float (default) or double\n"
+         "  --omega W        over-relaxation; converges between 0 and 2 (1)\n"
+         "  --problem P      laplace: x^2 - y^2 on the edges, 0 inside (default)\n"
+         "                   random: noise everywhere\n"
+         "  --kernel K       tuned: several iterations a pass over memory (default)\n"
+         "                   textbook: a launch for each colour; same result, bit for bit\n"
+         "  --form F         the tuned kernel's form\n"
+         "                   auto: cpu if every device is a CPU, else gpu (default)\n"
+         "                   gpu: lane shuffles on NVIDIA devices, portable on others\n"
+         "                   portable: lanes talk through local memory\n"
+         "                   cpu: vectors and a cached ring of rows; for CPUs only\n"
+         "  --devices LIST   such as gpu, cpu/2 or all (CLDAG_DEVICES, else the GPUs,\n"
+         "                   else the CPU)\n"
+         "  --repeats N      solve N times and report the median speed (1)\n"
+         "  --verify         compare every cell with a serial C loop\n"
+         "  --help           print this text\n"
+         "\n"
+         "updates/s counts inner cells times iterations, over the time of the iterations alone.\n"
+         "The exit status is 1 if the run fails or a cell differs, and 2 for a bad option.");
+}
+
+const char *precision_name(enum precision precision)
+{
+    return precisions[precision];
+}
+
+const char *form_name(enum form form)
+{
+    return forms[form];
+}
+
+/* Returns the text after the number, or NULL if it starts with no number in the range. */
+static const char *scan_count(const char *text, size_t least, size_t most, size_t *count)
+{
+    char *rest = NULL;
+    const unsigned long long value = strtoull(text, &rest, 10);
+    if (!isdigit((unsigned char)text[0]) || value < least || value > most)
+        return NULL;
+    *count = (size_t)value;
+    return rest;
+}
+
+static bool parse_count(const char *name, const char *text, size_t least, size_t most,
+                        size_t *count)
+{
+    const char *rest = scan_count(text, least, most, count);
+    if (!rest || *rest)
+        return complain("--%s takes a whole number from %zu to %zu, not '%s'", name, least, most,
+                        text);
+    return true;
+}
+
+static bool parse_size(const char *text, struct options *options)
+{
+    const char *rest = scan_count(text, 3, LARGEST_COUNT, &options->rows);
+    options->columns = options->rows;
+    if (rest && *rest == 'x')
+        rest = scan_count(rest + 1, 3, LARGEST_COUNT, &options->columns);
+    if (!rest || *rest)
+        return complain("--size takes N or RxC, whole numbers from 3 to %d, not '%s'",
+                        LARGEST_COUNT, text);
+    return true;
+}
+
+static bool parse_omega(const char *text, double *omega)
+{
+    char *rest = NULL;
+    *omega = strtod(text, &rest);
+    if (rest == text || *rest || !(fabs(*omega) <= FLT_MAX))
+        return complain("--omega takes a finite number such as 1.7, not '%s'", text);
+    return true;
+}
+
+/* Returns the word's index. If there is none, clears *valid. */
+static int parse_word(const char *name, const char *text, const char *const *words, bool *valid)
+{
+    char list[80] = "";
+    for (int i = 0; words[i]; i++) {
+        if (strcmp(text, words[i]) == 0)
+            return i;
+        const char *separator = i == 0 ? "" : words[i + 1] ? ", " : " or ";
+        const size_t used = strlen(list);
+        snprintf(list + used, sizeof list - used, "%s%s", separator, words[i]);
+    }
+    *valid = complain("--%s takes %s, not '%s'", name, list, text);
+    return 0;
+}
+
+static bool parse_option(const struct option *option, const char *text, struct options *options)
+{
+    const char *name = option->name;
+    bool valid = true;
+    switch (option->val) {
+    case 's':
+        return parse_size(text, options);
+    case 'i':
+        return parse_count(name, text, 0, LARGEST_COUNT, &options->iterations);
+    case 'r':
+        return parse_count(name, text, 1, MOST_REPEATS, &options->repeats);
+    case 'w':
+        return parse_omega(text, &options->omega);
+    case 'p':
+        options->precision = (enum precision)parse_word(name, text, precisions, &valid);
+        break;
+    case 'P':
+        options->problem = (enum problem)parse_word(name, text, problems, &valid);
+        break;
+    case 'k':
+        options->kernel = (enum kernel)parse_word(name, text, kernels, &valid);
+        break;
+    case 'f':
+        options->form = (enum form)parse_word(name, text, forms, &valid);
+        break;
+    case 'd':
+        options->devices = text;
+        break;
+    case 'v':
+        options->verify = true;
+        break;
+    default:
+        options->help = true;
+    }
+    return valid;
+}
+
+bool options_parse(int argc, char **argv, struct options *options)
+{
+    *options = defaults;
+    for (;;) {
+        const char *word = argv[optind];
+        int index = 0;
+        /* "+" keeps the words in their order, and ":" leaves the messages to us. */
+        const int found = getopt_long(argc, argv, "+:", known, &index);
+        if (found == -1)
+            break;
+        if (found == ':')
+            return complain("%s needs a value; see --help", word);
+        if (found == '?')
+            return complain("unknown option '%s'; see --help", word);
+        if (!parse_option(&known[index], optarg, options))
+            return false;
+    }
+    if (optind < argc)
+        return complain("unexpected argument '%s'; see --help", argv[optind]);
+    if (options->kernel == KERNEL_TEXTBOOK && options->form != FORM_AUTO)
+        return complain("--form is for the tuned kernel; drop it or --kernel textbook");
+    return true;
+}

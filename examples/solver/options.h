@@ -1,0 +1,38 @@
+/* The command line. */
+#ifndef REDBLACK_OPTIONS_H
+#define REDBLACK_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { MOST_REPEATS = 100 };
+
+enum precision { PRECISION_FLOAT, PRECISION_DOUBLE };
+enum problem { PROBLEM_LAPLACE, PROBLEM_RANDOM };
+enum kernel { KERNEL_TUNED, KERNEL_TEXTBOOK };
+enum form { FORM_AUTO, FORM_GPU, FORM_PORTABLE, FORM_CPU };
+
+struct options {
+    size_t rows, columns; /* from 3, and small enough for a kernel's int */
+    size_t iterations;
+    size_t repeats;
+    double omega;
+    enum precision precision;
+    enum problem problem;
+    enum kernel kernel;
+    enum form form;
+    const char *devices; /* NULL for the default */
+    bool verify;
+    bool help;
+};
+
+/* On a bad command line, says what is wrong on stderr and returns false. */
+bool options_parse(int argc, char **argv, struct options *options);
+
+void options_print_help(void);
+
+/* The words that the command line uses. */
+const char *precision_name(enum precision precision);
+const char *form_name(enum form form);
+
+#endif

@@ -1,0 +1,33 @@
+/* The method in plain C, which every kernel must match bit for bit. Compile it with
+ * -ffp-contract=off. It is inline so that each program can compile it with its own flags. */
+#ifndef REDBLACK_RELAX_H
+#define REDBLACK_RELAX_H
+
+#include "grid.h"
+
+#define DEFINE_RELAX_ROW(name, type)                                                               \
+    static inline void name(struct grid *grid, size_t y, size_t colour, double omega)              \
+    {                                                                                              \
+        typedef type real;                                                                         \
+        real *restrict row = (real *)grid->cells + y * grid->pitch;                                \
+        const real *above = row - grid->pitch, *below = row + grid->pitch;                         \
+        const size_t end = grid->columns - 1;                                                      \
+        for (size_t x = 2 - (y + colour) % 2; x < end; x += 2) {                                   \
+            const real mean = (real)0.25 * ((row[x - 1] + row[x + 1]) + (above[x] + below[x]));    \
+            row[x] = omega == 1 ? mean : row[x] + (real)omega * (mean - row[x]);                   \
+        }                                                                                          \
+    }
+
+DEFINE_RELAX_ROW(relax_float_row, float)
+DEFINE_RELAX_ROW(relax_double_row, double)
+
+/* Relaxes the cells of inner row y where x + y has the parity `colour`. */
+static inline void relax_row(struct grid *grid, size_t y, size_t colour, double omega)
+{
+    if (grid->precision == PRECISION_FLOAT)
+        relax_float_row(grid, y, colour, omega);
+    else
+        relax_double_row(grid, y, colour, omega);
+}
+
+#endif

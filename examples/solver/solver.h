@@ -1,0 +1,27 @@
+/* What main.c drives. solver.c does it with cldag, and the benchmark's baselines do it without.
+ * Whatever fails has complained. */
+#ifndef REDBLACK_SOLVER_H
+#define REDBLACK_SOLVER_H
+
+#include "grid.h"
+
+struct solver;
+
+/* The options and the starting grid must outlive the solver. */
+struct solver *solver_new(const struct options *options, const struct grid *start);
+
+/* Accepts NULL. */
+void solver_free(struct solver *solver);
+
+/* Puts the starting grid where the iterations will need it. */
+bool solver_load(struct solver *solver);
+
+/* Iterates on the grid just loaded, and waits. */
+bool solver_iterate(struct solver *solver, size_t iterations);
+
+bool solver_fetch(struct solver *solver, struct grid *result);
+
+/* Prints how and where the last iterations ran. */
+void solver_describe(const struct solver *solver);
+
+#endif

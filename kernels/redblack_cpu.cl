@@ -1,0 +1,115 @@
+/* Up to DEPTH iterations in one pass over memory, for CPUs.
+ *
+ * A work-item walks down a tile and keeps its last few rows in a ring that fits the cache. The
+ * sweeps follow one another a row apart: when row y arrives, sweep s relaxes row y - s. Each sweep
+ * spoils one more cell round the rim, so a tile reads that much more than it writes. The ring holds
+ * even and odd columns apart, so that a sweep works on whole vectors.
+ *
+ * The host defines DEPTH and WIDTH, the columns that a tile writes. WIDTH and `pitch` are multiples
+ * of BLOCK, and `pitch` is the first such multiple that holds a row. */
+
+#define SWEEPS (2 * DEPTH)
+#define RING (SWEEPS + 2)
+
+/* The columns that make one vector of each parity. */
+#define BLOCK 32
+#define MARGIN ((SWEEPS + BLOCK - 1) / BLOCK * BLOCK)
+#define BLOCKS ((WIDTH + 2 * MARGIN) / BLOCK)
+
+typedef VECTOR(REAL, 16) packed;
+
+typedef struct line {
+    packed even[BLOCKS + 1]; /* the spare one gives the last odd cell a right neighbour */
+    packed odd[BLOCKS];
+} line;
+
+INLINE void load_line(line *row, global const packed *from, int blocks)
+{
+    for (int i = 0; i < blocks; i++) {
+        const packed low = from[2 * i], high = from[2 * i + 1];
+        row->even[i] = (packed)(low.even, high.even);
+        row->odd[i] = (packed)(low.odd, high.odd);
+    }
+    row->even[blocks] = 0;
+}
+
+INLINE void store_line(const line *row, global packed *to, int first_block, int end_block)
+{
+    for (int i = first_block; i < end_block; i++) {
+        packed low = 0, high = 0;
+        low.even = row->even[i].lo;
+        low.odd = row->odd[i].lo;
+        high.even = row->even[i].hi;
+        high.odd = row->odd[i].hi;
+        to[2 * i] = low;
+        to[2 * i + 1] = high;
+    }
+}
+
+INLINE void relax_even(line *row, const line *above, const line *below, int blocks, real omega)
+{
+    packed before = 0;
+    for (int i = 0; i < blocks; i++) {
+        const packed right = row->odd[i];
+        const packed left = (packed)(before.sf, right.s012, right.s3456, right.s789abcde);
+        const packed mean = MEAN(left, right, above->even[i], below->even[i]);
+        row->even[i] = RELAXED(row->even[i], mean, omega);
+        before = right;
+    }
+}
+
+INLINE void relax_odd(line *row, const line *above, const line *below, int blocks, real omega)
+{
+    packed left = row->even[0];
+    for (int i = 0; i < blocks; i++) {
+        const packed after = row->even[i + 1];
+        const packed right = (packed)(left.s12345678, left.s9abc, left.sdef, after.s0);
+        const packed mean = MEAN(left, right, above->odd[i], below->odd[i]);
+        row->odd[i] = RELAXED(row->odd[i], mean, omega);
+        left = after;
+    }
+}
+
+/* Relaxes the odd or even cells of row y, which has `cells` cells in the grid. The first and the
+ * last are put back: each is either a fixed cell, which shields the grid from the padding beyond
+ * it, or the outermost cell of a margin, which has no right value to take. */
+INLINE void relax_line(line ring[RING], int y, bool odd, int cells, real omega)
+{
+    line *row = &ring[y % RING];
+    const line *above = &ring[(y - 1) % RING], *below = &ring[(y + 1) % RING];
+    const int blocks = (cells + BLOCK - 1) / BLOCK;
+    real *first = (real *)row->even;
+    real *last = (real *)(cells % 2 ? row->even : row->odd) + (cells - 1) / 2;
+    const real first_value = *first, last_value = *last;
+    if (odd)
+        relax_odd(row, above, below, blocks, omega);
+    else
+        relax_even(row, above, below, blocks, omega);
+    *first = first_value;
+    *last = last_value;
+}
+
+kernel void tuned(global const real *restrict in, global real *restrict out, int rows, int columns,
+                  int pitch, real omega, int height, int iterations)
+{
+    const int sweeps = 2 * iterations;
+    const int left = get_global_id(0) * WIDTH, right = min(left + WIDTH, pitch);
+    const int top = get_global_id(1) * height, bottom = min(top + height, rows);
+    const int start = max(left - MARGIN, 0), end = min(right + MARGIN, pitch);
+
+    line ring[RING];
+    for (int y = max(top - sweeps, 0); y < bottom + sweeps; y++) {
+        if (y < rows)
+            load_line(&ring[y % RING], (global const packed *)(in + (size_t)y * pitch + start),
+                      (end - start) / BLOCK);
+
+        /* Sweep s can only be right, and is only needed, from row top - sweeps + s on. */
+        for (int s = max(y - rows + 2, 1); s <= sweeps && y - s >= max(top - sweeps + s, 1); s++)
+            relax_line(ring, y - s, y % 2 == 0, min(end, columns) - start, omega);
+
+        const int done = y - sweeps;
+        if (done >= top)
+            store_line(&ring[done % RING], (global packed *)(out + (size_t)done * pitch + start),
+                       (left - start) / BLOCK, (right - start) / BLOCK);
+    }
+}
