@@ -65,8 +65,8 @@ unsigned builtin_traits(const char *word)
     return 0;
 }
 
-/* Sets reached[i] if the first i characters are a row of shorter words than the whole. Any digit
- * counts as a word, since the compiler's own macros give numbers. */
+/* Sets reached[i] if the first i characters are a row of shorter words than the whole. Numbers are
+ * not recorded, so anything from a digit on may be one. */
 static void split(const struct names *words, const char *word, size_t length,
                   bool reached[LONGEST_SPLIT + 1])
 {
@@ -74,7 +74,7 @@ static void split(const struct names *words, const char *word, size_t length,
     for (size_t start = 0; start < length; start++) {
         if (!reached[start])
             continue;
-        reached[start + 1] |= word[start] >= '0' && word[start] <= '9';
+        reached[length] |= word[start] >= '0' && word[start] <= '9';
         size_t number;
         for (size_t end = start + 1; end <= length && end - start < length; end++)
             reached[end] = reached[end] || names_find(words, word + start, end - start, &number);

@@ -41,7 +41,7 @@ static cldag_status scan_file(struct file *file, const char *name, size_t number
         TRY(follow_nesting(&scan, &line, name));
         if (line.kind == DIRECTIVE_ONCE)
             (void)snprintf(file->once, sizeof file->once, "cldag_once_%zu", number);
-        if (line.kind != DIRECTIVE_NONE)
+        if (line.kind != DIRECTIVE_NONE && (line.kind != DIRECTIVE_OTHER || line.probes_files))
             TRY(ARRAY_PUSH(&file->directives, line));
     }
     if (scan.depth > 0)
@@ -59,6 +59,7 @@ static cldag_status find_or_add(struct files *files, const void *identity, size_
     size_t number;
     TRY(names_add(&files->identities, identity, size, &number));
     if (number == files->all.count) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are meant to be pointers */
         TRY(ARRAY_PUSH(&files->all, NULL));
         TRY(ALLOCATE(&files->all.items[number], 1));
     }

@@ -19,7 +19,8 @@ struct source {
     char *text;    /* starts with #line and ends in a blank line, so more can go on either side */
     char *options; /* for the driver: the user's, without the -I folders */
     /* The driver may read files that `text` lacks, as for `#include MACRO`. Then `options` has the
-     * folders after all, and the text is no key for a cache. */
+     * folders after all (PoCL finds nothing in one with a space), and the text is no key for a
+     * cache. */
     bool incomplete;
 };
 

@@ -68,7 +68,7 @@ static bool is_idle_while(struct token token)
 
 cldag_status usage_mention(struct usage *usage, size_t user, struct token token)
 {
-    if (token.kind != TOKEN_WORD && token.kind != TOKEN_NUMBER)
+    if (token.kind != TOKEN_WORD)
         return CLDAG_OK;
     size_t used;
     TRY(usage_word(usage, token, &used));

@@ -23,7 +23,7 @@ struct usage {
 /* A node that no word names. */
 cldag_status usage_add_node(struct usage *usage, size_t *node);
 
-/* The node of a word or number. A built-in starts with its traits as flags. */
+/* The node of a word. A built-in starts with its traits as flags. */
 cldag_status usage_word(struct usage *usage, struct token word, size_t *node);
 
 /* After each of these, every node has the flags of all that it can reach. A flag crosses each link
