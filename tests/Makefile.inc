@@ -36,3 +36,37 @@ test_scripts += tests/acceptance/acceptance_test.sh
 test_programs += tests/cxx/header_test
 tests_cxx_header_test_SOURCES = tests/cxx/header_test.cpp
 tests_cxx_header_test_LDADD = $(public_test_libs)
+
+## The OpenCL layer. -rpath makes libtool build a shared library, though it is not installed.
+
+check_LTLIBRARIES += tests/layer/libtestlayer.la
+tests_layer_libtestlayer_la_SOURCES = tests/layer/layer.c tests/layer/layer.h \
+	tests/layer/internal.h tests/layer/enqueue.c tests/layer/gate.c tests/layer/objects.c \
+	tests/layer/query.c tests/layer/record.c
+tests_layer_libtestlayer_la_LDFLAGS = -avoid-version -rpath /nowhere
+
+test_programs += tests/layer/layer_test
+tests_layer_layer_test_LDADD = $(public_test_libs) tests/layer/libtestlayer.la $(OPENCL_LIBS)
+
+## Faults known from other multi-device software
+
+check_LTLIBRARIES += tests/field/librig.la
+tests_field_librig_la_SOURCES = tests/field/rig.c tests/field/rig.h \
+	tests/field/redblack.c tests/field/redblack.h
+field_test_libs = tests/field/librig.la tests/layer/libtestlayer.la $(public_test_libs)
+EXTRA_DIST += tests/field/built_ins.cl tests/field/built_ins_header.cl
+
+test_programs += tests/field/awkward_sizes_test
+tests_field_awkward_sizes_test_LDADD = $(field_test_libs)
+test_programs += tests/field/built_ins_test
+tests_field_built_ins_test_LDADD = $(field_test_libs)
+test_programs += tests/field/concurrency_test
+tests_field_concurrency_test_LDADD = $(field_test_libs)
+test_programs += tests/field/ordering_test
+tests_field_ordering_test_LDADD = $(field_test_libs)
+test_programs += tests/field/progress_test
+tests_field_progress_test_LDADD = $(field_test_libs)
+test_programs += tests/field/sweeps_test
+tests_field_sweeps_test_LDADD = $(field_test_libs)
+test_programs += tests/field/vendors_test
+tests_field_vendors_test_LDADD = $(field_test_libs)
