@@ -48,11 +48,8 @@ static const char *skip_block_comment(const char *at)
 /* Returns `at` if no blank or whole comment starts there. */
 static const char *skip_space(const char *at)
 {
-    static const char no_break_space[] = "\xC2\xA0";
     if (*at == ' ' || *at == '\t' || *at == '\f' || *at == '\v')
         return step(at);
-    if (starts_pair(at, no_break_space))
-        return step(step(at));
     if (starts_pair(at, "/*")) {
         const char *const end = skip_block_comment(at);
         return end ? end : at;

@@ -1,6 +1,6 @@
 #include "source/load.h"
 
-#include "base/text.h"
+#include "source/lexer.h"
 #include "source/source.h"
 
 #include <errno.h>
@@ -10,6 +10,17 @@
 static bool has_prefix(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+/* Code copied from a web page has them, and PoCL rejects them without naming the cause. */
+static void blank_no_break_spaces(char *text)
+{
+    static const char space[] = "\xC2\xA0";
+    if (!strstr(text, space))
+        return;
+    for (struct token at = token_at(text); at.kind != TOKEN_END; at = token_after(at))
+        if (has_prefix(at.start, space))
+            memset(text + (at.start - text), ' ', strlen(space));
 }
 
 static cldag_status make_plain(const char *string, char **text)
@@ -28,7 +39,9 @@ static cldag_status make_plain(const char *string, char **text)
             text_append(&plain, "\n", 1);
     }
     text_append(&plain, "\n\n", 2);
-    return text_finish(&plain, text);
+    TRY(text_finish(&plain, text));
+    blank_no_break_spaces(*text);
+    return CLDAG_OK;
 }
 
 static cldag_status check_bytes(const char *name, const char *bytes, size_t length,

@@ -46,6 +46,12 @@ START_TEST(saved_forms_give_one_text)
     ck_assert(strstr(source.text, "\"h.h\"\n#define A \\\n 1\n\n// caf\xE9\n"));
 }
 
+START_TEST(no_break_spaces_in_code_become_blanks)
+{
+    ASSERT_OK(source_from_string("int\xC2\xA0x = f(\"\xC2\xA0\");", NULL, &source));
+    ck_assert(strstr(source.text, "int  x = f(\"\xC2\xA0\");"));
+}
+
 static const char *const abrupt_ends[] = {"", "int a;", "// note", "#define A \\", "// note \\ "};
 
 START_TEST(a_header_without_a_last_newline_swallows_nothing)
@@ -191,6 +197,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, saved_forms_give_one_text, 0, COUNT_OF(saved_forms));
     tcase_add_loop_test(tests, a_header_without_a_last_newline_swallows_nothing, 0,
                         COUNT_OF(abrupt_ends));
+    tcase_add_test(tests, no_break_spaces_in_code_become_blanks);
     tcase_add_test(tests, files_that_are_not_text_are_refused);
     tcase_add_test(tests, a_huge_file_is_refused);
     tcase_add_loop_test(tests, a_header_must_close_what_it_opens, 0, COUNT_OF(left_open));
