@@ -70,3 +70,33 @@ test_programs += tests/field/sweeps_test
 tests_field_sweeps_test_LDADD = $(field_test_libs)
 test_programs += tests/field/vendors_test
 tests_field_vendors_test_LDADD = $(field_test_libs)
+
+## Examples
+
+test_scripts += tests/redblack_test.sh
+
+## Boxes, regions and footprints
+
+noinst_HEADERS += tests/geometry/points.h tests/geometry/scope.h
+
+test_programs += tests/geometry/box_test
+tests_geometry_box_test_LDADD = $(internal_test_libs)
+test_programs += tests/geometry/footprint_random_test
+tests_geometry_footprint_random_test_LDADD = $(internal_test_libs)
+test_programs += tests/geometry/footprint_test
+tests_geometry_footprint_test_LDADD = $(internal_test_libs)
+test_programs += tests/geometry/region_map_test
+tests_geometry_region_map_test_LDADD = $(internal_test_libs)
+
+## Kernel source
+
+noinst_HEADERS += tests/source/scratch.h
+
+test_programs += tests/source/files_test
+tests_source_files_test_LDADD = $(internal_test_libs)
+test_programs += tests/source/include_test
+tests_source_include_test_LDADD = $(internal_test_libs)
+test_programs += tests/source/text_test
+tests_source_text_test_LDADD = $(internal_test_libs)
+test_programs += tests/source/traits_test
+tests_source_traits_test_LDADD = $(internal_test_libs)
