@@ -1,15 +1,19 @@
 /* Up to DEPTH iterations in one pass over memory, for CPUs.
  *
  * A work-item walks down a tile and keeps its last few rows in a ring that fits the cache. The
- * sweeps follow one another a row apart: when row y arrives, sweep s relaxes row y - s. Each sweep
- * spoils one more cell round the rim, so a tile reads that much more than it writes. The ring holds
- * even and odd columns apart, so that a sweep works on whole vectors.
+ * sweeps follow one another a row apart: when a band of rows arrives, sweep s relaxes the band that
+ * lies s rows higher. Each sweep spoils one more cell round the rim, so a tile reads that much more
+ * than it writes. The ring holds even and odd columns apart, so that a sweep works on whole
+ * vectors.
  *
  * The host defines DEPTH and WIDTH, the columns that a tile writes. WIDTH and `pitch` are multiples
  * of BLOCK, and `pitch` is the first such multiple that holds a row. */
 
 #define SWEEPS (2 * DEPTH)
-#define RING (SWEEPS + 2)
+
+/* Few enough rows to stay in the first-level cache from one sweep to the next. */
+#define BAND 4
+#define RING (SWEEPS + BAND + 1)
 
 /* The columns that make one vector of each parity. */
 #define BLOCK 32
@@ -89,6 +93,17 @@ INLINE void relax_line(line ring[RING], int y, bool odd, int cells, real omega)
     *last = last_value;
 }
 
+/* Asks for one of the SWEEPS / BAND slices of a row, so that memory works while the sweeps do.
+ * OpenCL's own prefetch() gains nothing on PoCL, and the built-in needs a native target. */
+INLINE void prefetch_slice(global const real *row, int cells, int slice)
+{
+#if defined(__x86_64__) || defined(__aarch64__)
+    const int cache_line = 64 / sizeof(real), size = cells / (SWEEPS / BAND);
+    for (int x = slice * size; x < (slice + 1) * size; x += cache_line)
+        __builtin_prefetch((const void *)(uintptr_t)(row + x), 0, 2);
+#endif
+}
+
 kernel void tuned(global const real *restrict in, global real *restrict out, int rows, int columns,
                   int pitch, real omega, int height, int iterations)
 {
@@ -96,20 +111,29 @@ kernel void tuned(global const real *restrict in, global real *restrict out, int
     const int left = get_global_id(0) * WIDTH, right = min(left + WIDTH, pitch);
     const int top = get_global_id(1) * height, bottom = min(top + height, rows);
     const int start = max(left - MARGIN, 0), end = min(right + MARGIN, pitch);
+    const int end_row = min(bottom + sweeps, rows);
 
     line ring[RING];
-    for (int y = max(top - sweeps, 0); y < bottom + sweeps; y++) {
-        if (y < rows)
+    for (int first = max(top - sweeps, 0); first < bottom + sweeps; first += BAND) {
+        for (int y = first; y < min(first + BAND, end_row); y++)
             load_line(&ring[y % RING], (global const packed *)(in + (size_t)y * pitch + start),
                       (end - start) / BLOCK);
 
-        /* Sweep s can only be right, and is only needed, from row top - sweeps + s on. */
-        for (int s = max(y - rows + 2, 1); s <= sweeps && y - s >= max(top - sweeps + s, 1); s++)
-            relax_line(ring, y - s, y % 2 == 0, min(end, columns) - start, omega);
+        for (int s = 1; s <= sweeps; s++) {
+            const int ahead = (s - 1) / (SWEEPS / BAND), slice = (s - 1) % (SWEEPS / BAND);
+            const size_t next_in = min(first + BAND + ahead, end_row - 1);
+            const size_t next_out = clamp(first - sweeps + ahead, top, bottom - 1);
+            prefetch_slice(in + next_in * pitch + start, end - start, slice);
+            prefetch_slice(out + next_out * pitch + left, right - left, slice);
 
-        const int done = y - sweeps;
-        if (done >= top)
-            store_line(&ring[done % RING], (global packed *)(out + (size_t)done * pitch + start),
+            /* Only these rows can be right after sweep s, and only these are needed. */
+            const int from = max(top - (sweeps - s), 1), to = min(bottom + (sweeps - s), rows - 1);
+            for (int y = max(first - s, from); y < min(first - s + BAND, to); y++)
+                relax_line(ring, y, (y + s) % 2 == 0, min(end, columns) - start, omega);
+        }
+
+        for (int y = max(first - sweeps, top); y < min(first - sweeps + BAND, bottom); y++)
+            store_line(&ring[y % RING], (global packed *)(out + (size_t)y * pitch + start),
                        (left - start) / BLOCK, (right - start) / BLOCK);
     }
 }

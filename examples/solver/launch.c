@@ -29,7 +29,7 @@ enum {
     GPU_SMALL_SHARE = 16384,  /* cells for each compute unit */
 
     CPU_DEPTH = 16,
-    CPU_TILE_ROW_BYTES = 4096, /* the ring is then 150 kB, well inside a second-level cache */
+    CPU_TILE_ROW_BYTES = 4096, /* the ring is then 160 kB, well inside a second-level cache */
 
     /* Taller tiles repeat less of their neighbours' work, but leave units idle longer at the end of
      * a pass. */
