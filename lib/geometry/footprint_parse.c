@@ -69,11 +69,12 @@ static cldag_status parse_bracket(struct reader *reader, int dimension, struct b
 
 static cldag_status wrong_bracket_count(const struct footprint_scope *scope, const char *how)
 {
+    static const char *const examples[] = {"[x]", "[y][x]", "[z][y][x]"};
     const int dimensions = scope->buffer_dimensions;
     return FAIL(CLDAG_ERROR_ARGUMENT,
                 "a term has too %s brackets; the buffer has %d dimension%s, so write one bracket "
                 "for each, as in %s",
-                how, dimensions, dimensions == 1 ? "" : "s", &"[z][y][x]"[3 * (3 - dimensions)]);
+                how, dimensions, dimensions == 1 ? "" : "s", examples[dimensions - 1]);
 }
 
 static cldag_status parse_term(struct reader *reader, struct bracket_list *list)
