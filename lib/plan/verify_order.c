@@ -1,0 +1,159 @@
+/* No race. Steps are numbered from 1 in serial order, and a step's clock gives, for each lane, the
+ * last step there that lane order and waits put before it. Only an instruction's latest execution
+ * is remembered: its lane puts the earlier ones before that. */
+#include "plan/verify_checks.h"
+
+struct clock {
+    uint32_t step[DEVICE_LIMIT * LANES_PER_DEVICE];
+};
+
+struct use {
+    uint32_t instruction;
+    const struct access *access;
+};
+typedef ARRAY(struct use) use_list;
+
+struct order {
+    const struct verifier *verifier;
+    const struct plan *plan;
+    uint32_t lane_count;
+    struct clock *clocks; /* for each instruction, of its latest execution; zeros before any */
+    uint32_t latest[DEVICE_LIMIT * LANES_PER_DEVICE]; /* each lane's instruction, or NO_INDEX */
+    uint32_t barrier;                                 /* the latest join, or NO_INDEX */
+    use_list *uses; /* for each store, and then one list for all host stores, which may overlap */
+};
+
+static use_list *uses_of(const struct order *order, uint32_t store)
+{
+    const bool is_host = order->plan->stores.items[store].kind == STORE_HOST;
+    return &order->uses[is_host ? order->plan->stores.count : store];
+}
+
+/* Whether the latest execution of `earlier`, if there is one, comes before that of `later`. */
+static bool comes_before(const struct order *order, uint32_t earlier, uint32_t later)
+{
+    if (earlier == NO_INDEX)
+        return true;
+    const uint32_t lane = order->plan->instructions.items[earlier].lane;
+    return order->clocks[earlier].step[lane] <= order->clocks[later].step[lane];
+}
+
+struct span {
+    uintptr_t begin, end;
+};
+
+static struct span host_span(const struct plan *plan, const struct access *access)
+{
+    const struct plan_buffer *const buffer = &plan->buffers.items[access->buffer];
+    const int64_t *const end = access->box.end;
+    const int64_t last[DIMENSIONS] = {end[0] - 1, end[1] - 1, end[2] - 1};
+    const uintptr_t host = (uintptr_t)plan->stores.items[access->store].host;
+    return (struct span){
+        host + (size_t)box_offset(&buffer->extent, access->box.begin) * buffer->element_size,
+        host + (size_t)(box_offset(&buffer->extent, last) + 1) * buffer->element_size};
+}
+
+/* The accesses are to one store, or to two host stores. */
+static bool conflict(const struct order *order, const struct access *a, const struct access *b)
+{
+    if (!a->writes && !b->writes)
+        return false;
+    if (a->store != b->store) {
+        const struct span first = host_span(order->plan, a);
+        const struct span second = host_span(order->plan, b);
+        return first.begin < second.end && second.begin < first.end;
+    }
+    const struct store *const store = &order->plan->stores.items[a->store];
+    const bool has_independent_elements =
+        store->kind == STORE_HOST ||
+        (store->kind == STORE_SLAB &&
+         order->verifier->machine->devices[store->device].lanes_share_allocations);
+    return !has_independent_elements || box_overlaps(&a->box, &b->box);
+}
+
+static void merge_clock(const struct order *order, struct clock *clock, uint32_t instruction)
+{
+    const struct clock *const other = &order->clocks[instruction];
+    for (uint32_t lane = 0; lane < order->lane_count; lane++)
+        if (clock->step[lane] < other->step[lane])
+            clock->step[lane] = other->step[lane];
+}
+
+/* The clock of the instruction's previous execution is no later than its lane's, so it can stay. */
+static void advance(struct order *order, uint32_t index, uint32_t step)
+{
+    const struct instruction *const instruction = &order->plan->instructions.items[index];
+    struct clock *const clock = &order->clocks[index];
+    if (order->latest[instruction->lane] != NO_INDEX)
+        merge_clock(order, clock, order->latest[instruction->lane]);
+    for (uint32_t i = 0; i < instruction->wait_count; i++)
+        merge_clock(order, clock,
+                    order->plan->waits.items[instruction->first_wait + i].instruction);
+    clock->step[instruction->lane] = step;
+    order->latest[instruction->lane] = index;
+}
+
+static cldag_status check_barriers(struct order *order, uint32_t index)
+{
+    const struct instruction *const instruction = &order->plan->instructions.items[index];
+    if (!comes_before(order, order->barrier, index))
+        return FAULT("instruction %u may run before the barrier %u", index, order->barrier);
+    if (instruction->operation != OP_BARRIER ||
+        order->plan->tasks.items[instruction->task].kind != TASK_BARRIER)
+        return CLDAG_OK;
+    for (uint32_t lane = 0; lane < order->lane_count; lane++)
+        if (!comes_before(order, order->latest[lane], index))
+            return FAULT("instruction %u may run after the barrier %u", order->latest[lane], index);
+    order->barrier = index;
+    return CLDAG_OK;
+}
+
+static cldag_status check_races(const struct order *order, uint32_t index)
+{
+    ARRAY_EACH (const struct access, access, &order->verifier->accesses[index])
+        ARRAY_EACH (const struct use, use, uses_of(order, access->store))
+            if (!comes_before(order, use->instruction, index) &&
+                conflict(order, use->access, access))
+                return FAULT("instruction %u races with %u%s on store %u", index, use->instruction,
+                             use->instruction > index ? " of an earlier pass" : "", access->store);
+    return CLDAG_OK;
+}
+
+static cldag_status follow_steps(struct order *order)
+{
+    const struct verifier *const verifier = order->verifier;
+    const struct plan *const plan = order->plan;
+    TRY(ALLOCATE(&order->clocks, plan->instructions.count));
+    for (uint32_t lane = 0; lane < order->lane_count; lane++)
+        order->latest[lane] = NO_INDEX;
+    for (uint32_t i = 0; i < plan->instructions.count; i++)
+        ARRAY_EACH (const struct access, access, &verifier->accesses[i]) {
+            use_list *const uses = uses_of(order, access->store);
+            TRY(ARRAY_PUSH(uses, (struct use){i, access}));
+        }
+    for (uint32_t step = 0; step < verifier->steps.count; step++) {
+        const uint32_t index = verifier->steps.items[step];
+        if (is_loop_marker(&plan->instructions.items[index]))
+            continue;
+        advance(order, index, step + 1);
+        TRY(check_races(order, index));
+        TRY(check_barriers(order, index));
+    }
+    return CLDAG_OK;
+}
+
+cldag_status verify_order(const struct verifier *verifier)
+{
+    const struct plan *const plan = verifier->plan;
+    struct order order = {.verifier = verifier,
+                          .plan = plan,
+                          .lane_count = plan->device_count * LANES_PER_DEVICE,
+                          .barrier = NO_INDEX};
+    TRY(ALLOCATE(&order.uses, plan->stores.count + 1));
+    const cldag_status status = follow_steps(&order);
+    for (size_t i = 0; i <= plan->stores.count; i++)
+        ARRAY_FREE(&order.uses[i]);
+    free(order.uses);
+    free(order.clocks);
+    return status;
+}
