@@ -1,3 +1,5 @@
+noinst_PROGRAMS += examples/gauss_seidel examples/vector_sum
+
 ## The red-black solver
 
 redblack_kernels = kernels/redblack_cell.cl kernels/redblack_cpu.cl kernels/redblack_gpu.cl \
