@@ -14,6 +14,12 @@ static inline device_set device_bit(uint32_t device)
     return UINT64_C(1) << device;
 }
 
+/* The devices below `count`, which is above 0. */
+static inline device_set device_set_first(uint32_t count)
+{
+    return UINT64_MAX >> (DEVICE_LIMIT - count);
+}
+
 static inline uint32_t device_set_count(device_set set)
 {
     return (uint32_t)__builtin_popcountll(set);
@@ -63,7 +69,7 @@ struct machine {
 
 static inline device_set machine_devices(const struct machine *machine)
 {
-    return UINT64_MAX >> (DEVICE_LIMIT - machine->device_count);
+    return device_set_first(machine->device_count);
 }
 
 /* Whether data and edges between two devices go through the host rather than by wait lists. */

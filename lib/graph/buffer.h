@@ -1,0 +1,24 @@
+/* A buffer's shape, and where its data lies between runs. */
+#ifndef CLDAG_GRAPH_BUFFER_H
+#define CLDAG_GRAPH_BUFFER_H
+
+#include "base/object.h"
+#include "geometry/region_map.h"
+
+struct buffer {
+    struct object object;
+    cldag_type type;
+    size_t element_size;
+    int dimensions;
+    struct box extent;
+    struct region_map layout; /* as in plan/plan.h */
+};
+
+/* Sets the type and the shape. */
+cldag_status buffer_describe(struct buffer *buffer, cldag_type type, const cldag_shape *shape);
+
+/* Checks a shape or a range, called `what` in errors, whose items have `item_size` units each. */
+cldag_status box_from_sizes(const char *what, size_t dimensions, const size_t size[DIMENSIONS],
+                            size_t item_size, struct box *box);
+
+#endif

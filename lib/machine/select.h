@@ -1,0 +1,25 @@
+/* Chooses among the physical devices by a selector such as "gpu:0/4,cpu". */
+#ifndef CLDAG_MACHINE_SELECT_H
+#define CLDAG_MACHINE_SELECT_H
+
+#include "machine/machine.h"
+
+struct candidate_device {
+    struct device device;
+    uint32_t platform;
+};
+
+struct selection {
+    uint32_t count;
+    struct choice {
+        uint32_t candidate;
+        uint32_t logical_devices;
+    } choices[DEVICE_LIMIT];
+};
+
+/* A NULL selector takes the default. There is at least one candidate, and on success at least one
+ * choice, with at most DEVICE_LIMIT logical devices in all. */
+cldag_status select_devices(const char *selector, const struct candidate_device *candidates,
+                            uint32_t count, struct selection *selection);
+
+#endif

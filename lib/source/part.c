@@ -1,0 +1,150 @@
+#include "source/part.h"
+
+#include "base/text.h"
+#include "source/traits.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct part_view part_view_of(const struct kernel *kernel, int dimensions,
+                              const int64_t whole_size[3], const int64_t part_size[3])
+{
+    struct part_view view = {.dimensions = dimensions};
+    int cuts = 0;
+    int64_t cut_size = 0;
+    for (int d = 0; d < dimensions; d++) {
+        view.is_cut[d] = part_size[d] != whole_size[d];
+        cuts += view.is_cut[d];
+        cut_size = view.is_cut[d] ? whole_size[d] : cut_size;
+    }
+    if (cuts == 0 || !(kernel->traits & TRAIT_SEES_RANGE))
+        return (struct part_view){0};
+    if (!(kernel->traits & TRAIT_SEES_SIZE))
+        return view;
+    view.carries_size = cuts == 1 && dimensions < 3 && cut_size <= INT32_MAX;
+    for (int d = 0; d < dimensions && !view.carries_size; d++)
+        view.size[d] = view.is_cut[d] ? whole_size[d] : 0;
+    return view;
+}
+
+bool part_view_equal(const struct part_view *a, const struct part_view *b)
+{
+    return a->dimensions == b->dimensions && a->carries_size == b->carries_size &&
+           memcmp(a->is_cut, b->is_cut, sizeof a->is_cut) == 0 &&
+           memcmp(a->size, b->size, sizeof a->size) == 0;
+}
+
+/* Offsets are read through get_global_id alone: in a launch of few items, PoCL compiles
+ * get_global_offset on the assumption that it is below 65,536. The names are all reserved ones,
+ * since the user's -D options apply here too. */
+static void add_functions(struct text *text, const struct part_view *view)
+{
+    text_format(text, "size_t cldag_get_global_size(uint cldag_d) { return ");
+    for (int d = 0; d < view->dimensions; d++) {
+        if (view->is_cut[d] && view->carries_size)
+            text_format(text, "cldag_d == %d ? get_global_id(%d) : ", d, view->dimensions);
+        else if (view->size[d] > 0)
+            text_format(text, "cldag_d == %d ? (size_t)%" PRId64 " : ", d, view->size[d]);
+    }
+    text_format(text, "get_global_size(cldag_d); }\n"
+                      "size_t cldag_get_group_id(uint cldag_d) { return ");
+    for (int d = 0; d < view->dimensions; d++)
+        if (view->is_cut[d])
+            text_format(text,
+                        "cldag_d == %d ? (get_global_id(%d) - get_local_id(%d)) / "
+                        "get_local_size(%d) : ",
+                        d, d, d, d);
+    text_format(text,
+                "get_group_id(cldag_d); }\n"
+                "uint cldag_get_work_dim(void) { return %d; }\n"
+                "size_t cldag_get_global_offset(uint cldag_d) { (void)cldag_d; return 0; }\n"
+                "size_t cldag_get_global_id(uint cldag_d) {\n"
+                "  return cldag_d < cldag_get_work_dim() ? get_global_id(cldag_d) : 0; }\n"
+                "size_t cldag_get_num_groups(uint cldag_d) {\n"
+                "  return cldag_d < cldag_get_work_dim()\n"
+                "    ? cldag_get_global_size(cldag_d) / get_local_size(cldag_d) : 1; }\n"
+                "size_t cldag_get_global_linear_id(void) {\n"
+                "  return (cldag_get_global_id(2) * cldag_get_global_size(1) +\n"
+                "    cldag_get_global_id(1)) * cldag_get_global_size(0) + get_global_id(0); }\n",
+                view->dimensions);
+}
+
+static void add_macros(struct text *text)
+{
+    static const char *const built_ins[] = {
+        "get_work_dim",   "get_global_id", "get_global_size",      "get_global_offset",
+        "get_num_groups", "get_group_id",  "get_global_linear_id",
+    };
+    for (size_t i = 0; i < COUNT_OF(built_ins); i++)
+        text_format(text, "#undef %s\n#define %s cldag_%s\n", built_ins[i], built_ins[i],
+                    built_ins[i]);
+}
+
+static const char *address_space(const struct parameter *parameter)
+{
+    return parameter->kind == PARAMETER_CONSTANT ? "__constant" : "__global";
+}
+
+/* Pointers pass through void, so their types, which drivers cannot always spell, are not needed. */
+static void add_parameter(struct text *text, const struct parameter *parameter, size_t i)
+{
+    if (parameter_is_buffer(parameter))
+        text_format(text, "%s %schar *%scldag_%zu", address_space(parameter),
+                    parameter->is_const ? "const " : "", parameter->is_restrict ? "restrict " : "",
+                    i);
+    else if (parameter->kind == PARAMETER_LOCAL)
+        text_format(text, "__local long16 *cldag_%zu", i); /* the strictest alignment */
+    else
+        text_format(text, "%s cldag_%zu", parameter->type_name, i);
+}
+
+static void add_argument(struct text *text, const struct parameter *parameter, size_t i)
+{
+    if (parameter_is_buffer(parameter))
+        text_format(text, "(%s void *)(cldag_%zu - cldag_origin_%zu)", address_space(parameter), i,
+                    i);
+    else
+        text_format(text, "%scldag_%zu",
+                    parameter->kind == PARAMETER_LOCAL ? "(__local void *)" : "", i);
+}
+
+static void add_wrapper(struct text *text, const struct kernel *kernel)
+{
+    const struct parameter *const parameters = kernel->parameters.items;
+    const size_t count = kernel->parameters.count;
+    const int64_t *const local = kernel->required_local;
+    if (local[0] > 0)
+        text_format(
+            text, "__attribute__((reqd_work_group_size(%" PRId64 ", %" PRId64 ", %" PRId64 ")))\n",
+            local[0], local[1], local[2]);
+    text_format(text, "__kernel void " WRAPPER_PREFIX "%s(", kernel->name);
+    for (size_t i = 0; i < count; i++) {
+        text_format(text, "%s", i > 0 ? ", " : "");
+        add_parameter(text, &parameters[i], i);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (parameter_is_buffer(&parameters[i]))
+            text_format(text, ", ulong cldag_origin_%zu", i);
+    text_format(text, ")\n{ %s(", kernel->name);
+    for (size_t i = 0; i < count; i++) {
+        text_format(text, "%s", i > 0 ? ", " : "");
+        add_argument(text, &parameters[i], i);
+    }
+    text_format(text, "); }\n");
+}
+
+cldag_status part_text(const struct source *source, const kernel_list *kernels,
+                       const struct part_view *view, char **text)
+{
+    struct text whole = {0};
+    if (view->dimensions > 0) {
+        add_functions(&whole, view);
+        add_macros(&whole);
+    }
+    text_append(&whole, source->text, strlen(source->text));
+    text_format(&whole, "#line 1 \"<cldag wrappers>\"\n");
+    ARRAY_EACH (const struct kernel, kernel, kernels)
+        if (kernel->can_be_wrapped && kernel->parameters.count > 0)
+            add_wrapper(&whole, kernel);
+    return text_finish(&whole, text);
+}
