@@ -15,6 +15,13 @@ void plan_free(struct plan *plan)
     ARRAY_FREE(&plan->waits);
 }
 
+void plan_maps_free(const struct plan *plan, struct region_map *maps)
+{
+    for (size_t i = 0; maps && i < plan->buffers.count; i++)
+        region_map_free(&maps[i]);
+    free(maps);
+}
+
 static cldag_status add_footprint(const struct task *task, const struct task_argument *argument,
                                   const struct box *items, bool writes, access_list *list)
 {

@@ -20,6 +20,8 @@ enum { LOOP_DEPTH_LIMIT = 32 };
 
 enum lane_role { LANE_COMPUTE, LANE_UPLOAD, LANE_DOWNLOAD, LANES_PER_DEVICE };
 
+enum { LANE_LIMIT = DEVICE_LIMIT * LANES_PER_DEVICE };
+
 static inline uint32_t lane_of(uint32_t device, enum lane_role role)
 {
     return device * LANES_PER_DEVICE + role;
@@ -78,6 +80,8 @@ struct task {
     struct box range;
     int64_t local[DIMENSIONS]; /* zeros leave the choice to the driver */
     uint32_t first_argument, argument_count;
+    uint32_t end;          /* the tasks between this one and `end` are the body of a repeat */
+    const char *why_whole; /* for a kernel that is not split */
 };
 
 /* ---- Instructions ---- */
@@ -134,7 +138,22 @@ static inline uint32_t plan_slab(const struct plan *plan, uint32_t buffer, uint3
     return plan->slabs.items[(size_t)buffer * plan->device_count + device];
 }
 
+static inline int64_t plan_box_bytes(const struct plan *plan, uint32_t buffer,
+                                     const struct box *box)
+{
+    return box_volume(box) * (int64_t)plan->buffers.items[buffer].element_size;
+}
+
+static inline int64_t plan_row_bytes(const struct plan *plan, uint32_t buffer)
+{
+    const struct box row = box_slice(&plan->buffers.items[buffer].extent, 0, 0, 1);
+    return plan_box_bytes(plan, buffer, &row);
+}
+
 void plan_free(struct plan *plan);
+
+/* Frees an array that has a map for each of the plan's buffers. Accepts NULL. */
+void plan_maps_free(const struct plan *plan, struct region_map *maps);
 
 /* ---- What an instruction touches ---- */
 

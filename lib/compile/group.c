@@ -1,0 +1,96 @@
+/* Settles work-group sizes. A kernel that can observe its group gets a size that depends on the
+ * kernel and the whole range alone, so its result does not depend on the split. */
+#include "compile/group.h"
+
+#include "base/integer.h"
+#include "source/traits.h"
+
+#include <string.h>
+
+enum {
+    WARP = 32,
+    GOOD_GROUP = 256,      /* a size that every kind of device runs well */
+    LARGE_LAUNCH = 1 << 16 /* work-items; fewer do not repay a second launch */
+};
+
+/* The largest divisor of `size` up to `limit`, among the multiples of a warp if there are any. */
+static int64_t best_divisor(int64_t size, int64_t limit)
+{
+    const int64_t step = size % WARP == 0 && limit >= WARP ? WARP : 1;
+    int64_t divisor = min_i64(size, limit / step * step);
+    while (size % divisor != 0)
+        divisor -= step;
+    return divisor;
+}
+
+int64_t cut_unit(const struct task *task, const struct box *items, int dimension)
+{
+    const bool driver_picks = dimension == 0 && task->local[0] == 0;
+    return driver_picks && box_size(items, 0) >= LARGE_LAUNCH ? GOOD_GROUP
+                                                              : task_granule(task, dimension);
+}
+
+/* A driver must pick a divisor of the size, and for a prime that is 1. */
+int64_t even_end(const struct task *task, const struct box *items)
+{
+    const int64_t size = box_size(items, 0);
+    const bool is_awkward = task->local[0] == 0 && box_volume(items) >= LARGE_LAUNCH &&
+                            size > GOOD_GROUP && size % WARP != 0 &&
+                            best_divisor(size, GOOD_GROUP) < GOOD_GROUP / 2;
+    return items->end[0] - (is_awkward ? size % GOOD_GROUP : 0);
+}
+
+/* Outer dimensions join in only while the group is tiny, since they coarsen the cuts. */
+static void pick_local(struct task *task)
+{
+    const struct kernel *const kernel = task_kernel(task);
+    int64_t items = 1;
+    for (int d = 0; d < DIMENSIONS; d++) {
+        const int64_t wanted =
+            min_i64(d == 0 ? GOOD_GROUP : 2 * (int64_t)WARP, kernel->group_limit);
+        const int64_t limit = min_i64(max_i64(wanted / items, 1), kernel->local_limit[d]);
+        task->local[d] = best_divisor(task->range.end[d], limit);
+        items *= task->local[d];
+    }
+}
+
+static cldag_status refuse_group_ids(const struct plan *plan, const struct task *task)
+{
+    for (uint32_t i = 0; i < task->argument_count; i++) {
+        const struct task_argument *argument = &plan->arguments.items[task->first_argument + i];
+        if ((argument->reads && footprint_uses_groups(argument->reads)) ||
+            (argument->writes && footprint_uses_groups(argument->writes))) {
+            error_set(CLDAG_ERROR_ARGUMENT, "a footprint with gx, gy or gz needs a local size; "
+                                            "call cldag_node_set_local");
+            kernel_blame_argument(task_kernel(task), i);
+            return CLDAG_ERROR_ARGUMENT;
+        }
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status choose_local(const struct plan *plan, struct task *task)
+{
+    const struct kernel *const kernel = task_kernel(task);
+    const int64_t *const given =
+        kernel->required_local[0] > 0 ? kernel->required_local : task_node(task)->launch.local;
+    if (given[0] > 0) {
+        memcpy(task->local, given, sizeof task->local);
+        return node_check_local(task_node(task), given);
+    }
+    TRY(refuse_group_ids(plan, task));
+    if ((kernel->traits & TRAIT_SEES_GROUPS) && !box_is_empty(&task->range))
+        pick_local(task);
+    return CLDAG_OK;
+}
+
+cldag_status choose_groups(struct compiler *compiler)
+{
+    ARRAY_EACH (struct task, task, &compiler->plan->tasks) {
+        if (task->kind == TASK_KERNEL && choose_local(compiler->plan, task) != CLDAG_OK) {
+            node_blame(task_node(task));
+            return CLDAG_ERROR_ARGUMENT;
+        }
+    }
+    return CLDAG_OK;
+}

@@ -1,0 +1,32 @@
+#include "compile/layout.h"
+
+cldag_status layout_add(struct compiler *compiler, struct region_map *layout, const struct box *box,
+                        uint32_t device, bool skips_empty)
+{
+    TRY(region_map_list(layout, box, &compiler->regions));
+    ARRAY_EACH (const struct region, region, &compiler->regions)
+        if (is_stale(region->value, device) || (region->value == 0 && !skips_empty))
+            TRY(region_map_set(layout, &region->box, region->value | device_bit(device)));
+    return CLDAG_OK;
+}
+
+cldag_status layout_write(struct compiler *compiler, struct region_map *layouts,
+                          const struct task *task, const part_list *parts)
+{
+    ARRAY_EACH (const struct part, part, parts) {
+        TRY(plan_task_accesses(compiler->plan, task, &part->items, &compiler->accesses));
+        ARRAY_EACH (const struct access, access, &compiler->accesses)
+            if (access->writes)
+                TRY(region_map_set(&layouts[access->buffer], &access->box,
+                                   device_bit(part->device)));
+    }
+    return CLDAG_OK;
+}
+
+cldag_status layouts_new(const struct plan *plan, bool copies, struct region_map **layouts)
+{
+    TRY(ALLOCATE(layouts, plan->buffers.count));
+    for (size_t i = 0; copies && i < plan->buffers.count; i++)
+        TRY(region_map_copy(&(*layouts)[i], &plan->buffers.items[i].layout_before));
+    return CLDAG_OK;
+}

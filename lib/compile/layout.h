@@ -1,0 +1,26 @@
+/* Following where data lies (see plan/plan.h) as tasks read and write it. */
+#ifndef CLDAG_COMPILE_LAYOUT_H
+#define CLDAG_COMPILE_LAYOUT_H
+
+#include "compile/compiler.h"
+
+static inline bool is_stale(device_set holders, uint32_t device)
+{
+    return holders != 0 && !(holders & device_bit(device));
+}
+
+/* Adds `device` to the set of each element of `box`; to empty sets too, unless `skips_empty`.
+ * Overwrites compiler->regions. */
+cldag_status layout_add(struct compiler *compiler, struct region_map *layout, const struct box *box,
+                        uint32_t device, bool skips_empty);
+
+/* Gives what each of a task's parts writes to that part's device alone. `layouts` has a map for
+ * each buffer. Overwrites compiler->accesses. */
+cldag_status layout_write(struct compiler *compiler, struct region_map *layouts,
+                          const struct task *task, const part_list *parts);
+
+/* A map for each of the plan's buffers: of zeros, or a copy of its layout before the run. On
+ * failure too, the caller calls plan_maps_free. */
+cldag_status layouts_new(const struct plan *plan, bool copies, struct region_map **layouts);
+
+#endif

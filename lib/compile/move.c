@@ -1,0 +1,172 @@
+#include "compile/move.h"
+
+#include "compile/group.h"
+#include "compile/instruction.h"
+#include "compile/layout.h"
+#include "compile/strips.h"
+
+cldag_status mover_init(struct mover *mover, struct compiler *compiler)
+{
+    *mover = (struct mover){.compiler = compiler, .router = {.compiler = compiler}};
+    TRY(layouts_new(compiler->plan, true, &mover->layouts));
+    return layouts_new(compiler->plan, false, &mover->arriving);
+}
+
+void mover_free(struct mover *mover)
+{
+    plan_maps_free(mover->compiler->plan, mover->layouts);
+    plan_maps_free(mover->compiler->plan, mover->arriving);
+    ARRAY_FREE(&mover->transfers);
+    ARRAY_FREE(&mover->regions);
+    router_free(&mover->router);
+}
+
+/* Copies between the host and one device the elements of mover->regions whose sets include it.
+ * Going through a map joins them into few copies. */
+static cldag_status copy_share(struct mover *mover, const struct task *task, uint32_t device,
+                               struct region_map *share)
+{
+    struct compiler *const compiler = mover->compiler;
+    ARRAY_EACH (const struct region, region, &mover->regions)
+        if (region->value & device_bit(device))
+            TRY(region_map_set(share, &region->box, 1));
+    TRY(region_map_list(share, &compiler->plan->buffers.items[task->buffer].extent,
+                        &compiler->regions));
+    uint32_t slab;
+    TRY(slab_store(compiler, task->buffer, device, &slab));
+    const bool up = task->kind == TASK_UPLOAD;
+    ARRAY_EACH (const struct region, region, &compiler->regions)
+        if (region->value)
+            TRY(add_copy(compiler, lane_of(device, up ? LANE_UPLOAD : LANE_DOWNLOAD), task->buffer,
+                         &region->box, up ? task->host : slab, up ? slab : task->host));
+    return CLDAG_OK;
+}
+
+static cldag_status copy_shares(struct mover *mover, const struct task *task)
+{
+    device_set devices = 0;
+    ARRAY_EACH (const struct region, region, &mover->regions)
+        devices |= region->value;
+    DEVICE_SET_EACH (device, devices) {
+        struct region_map share = {0};
+        const cldag_status status = copy_share(mover, task, device, &share);
+        region_map_free(&share);
+        TRY(status);
+    }
+    return CLDAG_OK;
+}
+
+cldag_status move_upload(struct mover *mover, const struct task *task,
+                         const struct region_map *destinations)
+{
+    const struct box *const extent = &mover->compiler->plan->buffers.items[task->buffer].extent;
+    TRY(region_map_list(destinations, extent, &mover->regions));
+    TRY(copy_shares(mover, task));
+    return region_map_copy(&mover->layouts[task->buffer], destinations);
+}
+
+cldag_status move_download(struct mover *mover, const struct task *task)
+{
+    struct compiler *const compiler = mover->compiler;
+    const struct box *const extent = &compiler->plan->buffers.items[task->buffer].extent;
+    TRY(region_map_list(&mover->layouts[task->buffer], extent, &mover->regions));
+    ARRAY_EACH (struct region, region, &mover->regions) {
+        const struct instruction zero = {.operation = OP_ZERO,
+                                         .lane = lane_of(home_device(compiler), LANE_DOWNLOAD),
+                                         .buffer = task->buffer,
+                                         .to = task->host,
+                                         .box = region->box};
+        if (region->value)
+            region->value = device_bit(device_set_next(region->value, 0));
+        else
+            TRY(add_instruction(compiler, &zero));
+    }
+    return copy_shares(mover, task);
+}
+
+/* A holder that needs no relay, else the one with the fastest link. */
+static uint32_t best_source(const struct machine *machine, device_set holders, uint32_t to)
+{
+    uint32_t best = device_set_next(holders, 0);
+    DEVICE_SET_EACH (holder, holders) {
+        if (!machine_relays(machine, holder, to))
+            return holder;
+        if (machine->devices[holder].link_bytes_per_second >
+            machine->devices[best].link_bytes_per_second)
+            best = holder;
+    }
+    return best;
+}
+
+/* Lists transfers for the elements of a stale region that are not on their way yet. */
+static cldag_status order_region(struct mover *mover, uint32_t buffer, const struct region *stale,
+                                 uint32_t device)
+{
+    struct compiler *const compiler = mover->compiler;
+    const uint32_t source = best_source(compiler->machine, stale->value, device);
+    TRY(region_map_list(&mover->arriving[buffer], &stale->box, &compiler->regions));
+    ARRAY_EACH (const struct region, region, &compiler->regions)
+        if (!(region->value & device_bit(device)))
+            TRY(ARRAY_PUSH(&mover->transfers,
+                           (struct transfer){buffer, source, device, region->box}));
+    return layout_add(compiler, &mover->arriving[buffer], &stale->box, device, false);
+}
+
+/* What a part writes must be current too, since it may leave elements alone. */
+static cldag_status order_data(struct mover *mover, const struct task *task,
+                               const struct part *part)
+{
+    struct compiler *const compiler = mover->compiler;
+    TRY(plan_task_accesses(compiler->plan, task, &part->items, &compiler->accesses));
+    ARRAY_EACH (const struct access, access, &compiler->accesses) {
+        uint32_t slab;
+        TRY(slab_store(compiler, access->buffer, part->device, &slab));
+        TRY(region_map_list(&mover->layouts[access->buffer], &access->box, &mover->regions));
+        ARRAY_EACH (const struct region, region, &mover->regions)
+            if (is_stale(region->value, part->device))
+                TRY(order_region(mover, access->buffer, region, part->device));
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status launch(struct compiler *compiler, const struct task *task, uint32_t device,
+                           const struct box *items)
+{
+    struct box rest = *items;
+    while (!box_is_empty(&rest)) {
+        const struct instruction instruction = {
+            .operation = OP_LAUNCH,
+            .lane = lane_of(device, LANE_COMPUTE),
+            .box = box_slice(&rest, 0, rest.begin[0], even_end(task, &rest))};
+        TRY(add_instruction(compiler, &instruction));
+        rest.begin[0] = instruction.box.end[0];
+    }
+    return CLDAG_OK;
+}
+
+/* The order is: send, interiors, receive, strips. It overlaps even on a driver that finishes each
+ * command before it takes the next, and every send reads the data from before the task. */
+cldag_status move_and_launch(struct mover *mover, const struct task *task, const part_list *parts)
+{
+    struct compiler *const compiler = mover->compiler;
+    mover->transfers.count = 0;
+    ARRAY_EACH (const struct part, part, parts)
+        TRY(order_data(mover, task, part));
+    ARRAY_EACH (const struct transfer, transfer, &mover->transfers) {
+        TRY(route_send(&mover->router, transfer));
+        TRY(layout_add(compiler, &mover->layouts[transfer->buffer], &transfer->box, transfer->to,
+                       true));
+        region_map_free(&mover->arriving[transfer->buffer]);
+    }
+
+    struct pieces pieces[DEVICE_LIMIT];
+    for (size_t i = 0; i < parts->count; i++) {
+        TRY(cut_strips(compiler, task, &parts->items[i], &mover->transfers, &pieces[i]));
+        TRY(launch(compiler, task, parts->items[i].device, &pieces[i].interior));
+    }
+    TRY(route_receive(&mover->router));
+    for (size_t i = 0; i < parts->count; i++)
+        for (size_t side = 0; side < COUNT_OF(pieces[i].strips); side++)
+            TRY(launch(compiler, task, parts->items[i].device, &pieces[i].strips[side]));
+    return layout_write(compiler, mover->layouts, task, parts);
+}

@@ -1,0 +1,27 @@
+/* Writes the instructions of single tasks, following where the data lies. */
+#ifndef CLDAG_COMPILE_MOVE_H
+#define CLDAG_COMPILE_MOVE_H
+
+#include "compile/route.h"
+
+struct mover {
+    struct compiler *compiler;
+    struct region_map *layouts;  /* for each buffer, at this point of the plan */
+    struct region_map *arriving; /* for each buffer, the devices that this task sends elements to */
+    transfer_list transfers;
+    region_list regions;
+    struct router router;
+};
+
+/* On failure too, the caller calls mover_free. */
+cldag_status mover_init(struct mover *mover, struct compiler *compiler);
+void mover_free(struct mover *mover);
+
+cldag_status move_upload(struct mover *mover, const struct task *task,
+                         const struct region_map *destinations);
+cldag_status move_download(struct mover *mover, const struct task *task);
+
+/* Brings each part the stale elements that it touches, and launches it. */
+cldag_status move_and_launch(struct mover *mover, const struct task *task, const part_list *parts);
+
+#endif
