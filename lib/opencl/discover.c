@@ -1,0 +1,115 @@
+#include "opencl/discover.h"
+
+#include <CL/cl_ext.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LIST_LIMIT = 256, INFO_SIZE = 1024 };
+
+/* What OpenCL leaves open, and these drivers have been shown to do. */
+static const struct {
+    const char *platform;
+    bool lanes_share_allocations, inlines_local_variables;
+} known_drivers[] = {{"NVIDIA CUDA", true, true}, {"Portable Computing Language", true, false}};
+
+static cldag_device_kind kind_of(cl_device_type type)
+{
+    /* A simulator claims to be every kind at once. */
+    type &= ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT;
+    if (type == CL_DEVICE_TYPE_GPU)
+        return CLDAG_DEVICE_GPU;
+    return type == CL_DEVICE_TYPE_CPU ? CLDAG_DEVICE_CPU : CLDAG_DEVICE_OTHER;
+}
+
+/* OpenCL reports no bandwidths, so these are typical of the kind of device. */
+static void estimate(struct device *device, cl_uint megahertz)
+{
+    const bool is_discrete = !device->uses_host_memory && device->kind == CLDAG_DEVICE_GPU;
+    const double bytes_per_cycle = is_discrete ? 10 : 1;
+    const double hertz = device->kind == CLDAG_DEVICE_CPU || megahertz == 0 ? 5e9 : megahertz * 1e6;
+    device->bytes_per_second = device->compute_units * bytes_per_cycle * hertz;
+    device->link_bytes_per_second = is_discrete ? 12e9 : 5e9;
+    device->launch_seconds = 5e-6;
+}
+
+static cldag_status describe(cl_device_id id, struct device *device)
+{
+    char name[INFO_SIZE];
+    cl_device_type type;
+    cl_bool unified;
+    cl_uint megahertz;
+    TRY(OPENCL_INFO(name, clGetDeviceInfo, id, CL_DEVICE_NAME));
+    TRY(OPENCL_INFO(type, clGetDeviceInfo, id, CL_DEVICE_TYPE));
+    TRY(OPENCL_INFO(unified, clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY));
+    TRY(OPENCL_INFO(megahertz, clGetDeviceInfo, id, CL_DEVICE_MAX_CLOCK_FREQUENCY));
+    TRY(OPENCL_INFO(device->compute_units, clGetDeviceInfo, id, CL_DEVICE_MAX_COMPUTE_UNITS));
+    TRY(OPENCL_INFO(device->memory_bytes, clGetDeviceInfo, id, CL_DEVICE_GLOBAL_MEM_SIZE));
+    TRY(OPENCL_INFO(device->largest_allocation, clGetDeviceInfo, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+    (void)snprintf(device->name, sizeof device->name, "%.*s", DEVICE_NAME_SIZE - 1, name);
+    device->kind = kind_of(type);
+    device->uses_host_memory = unified;
+    estimate(device, megahertz);
+    return CLDAG_OK;
+}
+
+static cldag_status add_device(struct inventory *inventory, struct physical_device physical,
+                               uint32_t platform)
+{
+    struct candidate_device candidate = {.platform = platform};
+    char platform_name[INFO_SIZE];
+    TRY(describe(physical.id, &candidate.device));
+    TRY(OPENCL_INFO(platform_name, clGetPlatformInfo, physical.platform, CL_PLATFORM_NAME));
+    for (size_t i = 0; i < COUNT_OF(known_drivers); i++) {
+        if (strcmp(platform_name, known_drivers[i].platform) == 0) {
+            candidate.device.lanes_share_allocations = known_drivers[i].lanes_share_allocations;
+            physical.inlines_local_variables = known_drivers[i].inlines_local_variables;
+        }
+    }
+    TRY(ARRAY_PUSH(&inventory->candidates, candidate));
+    return ARRAY_PUSH(&inventory->devices, physical);
+}
+
+/* A platform that cannot list devices, such as a driver whose card is gone, has none. */
+static cldag_status add_platform(struct inventory *inventory, cl_platform_id id, uint32_t platform,
+                                 bool wants_gpus)
+{
+    cl_device_id ids[LIST_LIMIT];
+    cl_uint count = 0;
+    if (clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, LIST_LIMIT, ids, &count) != CL_SUCCESS)
+        return CLDAG_OK;
+    for (cl_uint i = 0; i < count && i < LIST_LIMIT; i++) {
+        cl_device_type type;
+        cl_bool available;
+        cl_bool compiles;
+        TRY(OPENCL_INFO(type, clGetDeviceInfo, ids[i], CL_DEVICE_TYPE));
+        TRY(OPENCL_INFO(available, clGetDeviceInfo, ids[i], CL_DEVICE_AVAILABLE));
+        TRY(OPENCL_INFO(compiles, clGetDeviceInfo, ids[i], CL_DEVICE_COMPILER_AVAILABLE));
+        if (available && compiles && (kind_of(type) == CLDAG_DEVICE_GPU) == wants_gpus)
+            TRY(add_device(inventory, (struct physical_device){.platform = id, .id = ids[i]},
+                           platform));
+    }
+    return CLDAG_OK;
+}
+
+cldag_status discover(struct inventory *inventory)
+{
+    cl_platform_id platforms[LIST_LIMIT];
+    cl_uint count = 0;
+    const cl_int code = clGetPlatformIDs(LIST_LIMIT, platforms, &count);
+    if (code != CL_PLATFORM_NOT_FOUND_KHR)
+        TRY(opencl_status(code, "clGetPlatformIDs"));
+    for (int gpus = 1; gpus >= 0; gpus--)
+        for (cl_uint i = 0; i < count && i < LIST_LIMIT; i++)
+            TRY(add_platform(inventory, platforms[i], i, gpus));
+    if (inventory->devices.count == 0)
+        return FAIL(CLDAG_ERROR_DEVICE,
+                    "there is no OpenCL device; install your GPU's OpenCL driver, or PoCL for the "
+                    "CPU (pocl-opencl-icd on Debian and Ubuntu)");
+    return CLDAG_OK;
+}
+
+void inventory_free(struct inventory *inventory)
+{
+    ARRAY_FREE(&inventory->candidates);
+    ARRAY_FREE(&inventory->devices);
+}

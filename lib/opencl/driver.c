@@ -1,0 +1,150 @@
+#include "opencl/driver.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+
+/* Fills `ids` with sub-devices, or where the driver cannot partition, with the device itself. */
+static void partition(cl_device_id id, uint32_t compute_units, uint32_t count,
+                      cl_device_id ids[DEVICE_LIMIT])
+{
+    cl_device_partition_property properties[DEVICE_LIMIT + 3] = {CL_DEVICE_PARTITION_BY_COUNTS};
+    for (uint32_t i = 0; i < count; i++)
+        properties[1 + i] = compute_units / count;
+    if (count > 1 && count <= compute_units &&
+        clCreateSubDevices(id, properties, count, ids, NULL) == CL_SUCCESS)
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        ids[i] = id;
+}
+
+static void add_logical_devices(struct driver *driver, const struct device *whole,
+                                const struct physical_device *physical, uint32_t count)
+{
+    cl_device_id ids[DEVICE_LIMIT];
+    partition(physical->id, whole->compute_units, count, ids);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = driver->machine.device_count++;
+        struct device *const device = &driver->machine.devices[index];
+        *device = *whole;
+        device->compute_units = whole->compute_units > count ? whole->compute_units / count : 1;
+        device->bytes_per_second /= count;
+        driver->devices[index] = (struct logical_device){.physical = *physical, .id = ids[i]};
+    }
+}
+
+/* Two contexts on one GPU would take turns, so its logical devices always share one. */
+static bool share_context(const struct driver *driver, uint32_t a, uint32_t b, enum link_mode link)
+{
+    const struct physical_device *const first = &driver->devices[a].physical;
+    const struct physical_device *const second = &driver->devices[b].physical;
+    if (link == LINK_SHARED)
+        return first->platform == second->platform;
+    return first->id == second->id &&
+           (link == LINK_AUTO || driver->machine.devices[a].kind != CLDAG_DEVICE_CPU);
+}
+
+static void form_domains(struct driver *driver, enum link_mode link)
+{
+    struct machine *const machine = &driver->machine;
+    for (uint32_t index = 0; index < machine->device_count; index++) {
+        struct device *const device = &machine->devices[index];
+        uint32_t peer = 0;
+        while (peer < index && !share_context(driver, peer, index, link))
+            peer++;
+        device->domain = peer < index ? machine->devices[peer].domain : machine->domain_count++;
+        device->island = link == LINK_RELAY ? index : device->domain;
+        driver->domains[device->domain].members |= device_bit(index);
+    }
+    /* A driver would migrate a whole slab to copy from it to another card. */
+    for (uint32_t a = 0; a < machine->device_count; a++)
+        DEVICE_SET_EACH (b, driver->domains[machine->devices[a].domain].members)
+            if (driver->devices[a].physical.id != driver->devices[b].physical.id &&
+                !machine->devices[a].uses_host_memory)
+                machine->devices[a].lanes_share_allocations = false;
+}
+
+static cldag_status take_devices(struct driver *driver, struct inventory *inventory,
+                                 const char *selector)
+{
+    struct selection selection;
+    TRY(discover(inventory));
+    TRY(select_devices(selector, inventory->candidates.items, (uint32_t)inventory->candidates.count,
+                       &selection));
+    for (uint32_t i = 0; i < selection.count; i++) {
+        const struct choice *const choice = &selection.choices[i];
+        add_logical_devices(driver, &inventory->candidates.items[choice->candidate].device,
+                            &inventory->devices.items[choice->candidate], choice->logical_devices);
+    }
+    return CLDAG_OK;
+}
+
+cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link)
+{
+    /* Loaders and drivers start up on first use, and not all of them do that safely in parallel. */
+    static pthread_mutex_t discovery = PTHREAD_MUTEX_INITIALIZER;
+    struct inventory inventory = {0};
+    pthread_mutex_lock(&discovery);
+    const cldag_status status = take_devices(driver, &inventory, selector);
+    pthread_mutex_unlock(&discovery);
+    inventory_free(&inventory);
+    form_domains(driver, link);
+    return status;
+}
+
+cl_uint driver_domain_ids(const struct driver *driver, uint32_t domain,
+                          cl_device_id ids[DEVICE_LIMIT])
+{
+    cl_uint count = 0;
+    DEVICE_SET_EACH (device, driver->domains[domain].members)
+        if (count == 0 || ids[count - 1] != driver->devices[device].id)
+            ids[count++] = driver->devices[device].id;
+    return count;
+}
+
+static cldag_status open_domain(struct driver *driver, uint32_t index)
+{
+    struct domain *const domain = &driver->domains[index];
+    cl_platform_id platform = driver->devices[driver_first_device(driver, index)].physical.platform;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    cl_device_id ids[DEVICE_LIMIT];
+    const cl_uint count = driver_domain_ids(driver, index, ids);
+    cl_int code;
+    TRY(OPENCL_NEW(&domain->context, &code, clCreateContext, properties, count, ids, NULL, NULL));
+    DEVICE_SET_EACH (member, domain->members) {
+        struct logical_device *const device = &driver->devices[member];
+        for (int i = 0; i < QUEUES_PER_DEVICE; i++)
+            TRY(OPENCL_NEW(&device->queues[i], &code, clCreateCommandQueue, domain->context,
+                           device->id, 0));
+    }
+    return CLDAG_OK;
+}
+
+cldag_status driver_open_domain(struct driver *driver, uint32_t domain)
+{
+    return driver_blame(driver, driver_first_device(driver, domain), open_domain(driver, domain));
+}
+
+void driver_close(struct driver *driver)
+{
+    for (uint32_t device = 0; device < driver->machine.device_count; device++)
+        for (int i = 0; i < QUEUES_PER_DEVICE; i++)
+            if (driver->devices[device].queues[i])
+                clReleaseCommandQueue(driver->devices[device].queues[i]);
+    for (uint32_t domain = 0; domain < driver->machine.domain_count; domain++) {
+        if (driver->domains[domain].copy_runs)
+            clReleaseKernel(driver->domains[domain].copy_runs);
+        if (driver->domains[domain].context)
+            clReleaseContext(driver->domains[domain].context);
+    }
+    for (uint32_t device = 0; device < driver->machine.device_count; device++)
+        if (driver->devices[device].id != driver->devices[device].physical.id)
+            clReleaseDevice(driver->devices[device].id);
+}
+
+cldag_status driver_blame(const struct driver *driver, uint32_t device, cldag_status status)
+{
+    if (status != CLDAG_OK)
+        error_prefix("device %" PRIu32 " (%s)", device, driver->machine.devices[device].name);
+    return status;
+}

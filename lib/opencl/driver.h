@@ -1,0 +1,56 @@
+/* The OpenCL objects behind a machine's logical devices.
+ *
+ * A domain's objects are used by one thread at a time, and different domains side by side. */
+#ifndef CLDAG_OPENCL_DRIVER_H
+#define CLDAG_OPENCL_DRIVER_H
+
+#include "opencl/discover.h"
+
+enum link_mode { LINK_AUTO, LINK_RELAY, LINK_SHARED };
+
+enum { QUEUES_PER_DEVICE = 3 };
+
+struct logical_device {
+    struct physical_device physical;
+    cl_device_id id; /* a sub-device, or the physical device itself */
+    cl_command_queue queues[QUEUES_PER_DEVICE];
+};
+
+struct domain {
+    device_set members;
+    cl_context context;
+    cl_kernel copy_runs; /* built when first needed */
+};
+
+struct driver {
+    struct machine machine;
+    struct logical_device devices[DEVICE_LIMIT];
+    struct domain domains[DEVICE_LIMIT];
+};
+
+/* Chooses the devices and describes them in driver->machine. `driver` starts as zeros. On failure
+ * too, the caller calls driver_close. */
+cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link);
+
+/* Makes a domain's context and queues. */
+cldag_status driver_open_domain(struct driver *driver, uint32_t domain);
+
+void driver_close(struct driver *driver);
+
+/* Lists a domain's distinct OpenCL devices, and gives their number. */
+cl_uint driver_domain_ids(const struct driver *driver, uint32_t domain,
+                          cl_device_id ids[DEVICE_LIMIT]);
+
+static inline uint32_t driver_first_device(const struct driver *driver, uint32_t domain)
+{
+    return device_set_next(driver->domains[domain].members, 0);
+}
+
+/* Says in the last error which device it is about, and gives `status` back. */
+cldag_status driver_blame(const struct driver *driver, uint32_t device, cldag_status status);
+
+/* Moves the calling thread to the cores nearest a domain's GPU, where it can tell which they are.
+ */
+void driver_move_near(const struct driver *driver, uint32_t domain);
+
+#endif

@@ -1,0 +1,45 @@
+#include "opencl/queue.h"
+
+cldag_status kernel_set_argument(cl_kernel kernel, uint32_t index, size_t size, const void *value)
+{
+    return OPENCL(clSetKernelArg, kernel, index, size, value);
+}
+
+cldag_status queue_launch(const struct submission *submission, cl_kernel kernel,
+                          const struct launch_range *range)
+{
+    return ENQUEUE(clEnqueueNDRangeKernel, submission, kernel, range->dimensions, range->offset,
+                   range->size, range->local[0] > 0 ? range->local : NULL);
+}
+
+cldag_status queue_barrier(const struct submission *submission)
+{
+    return OPENCL(clEnqueueBarrierWithWaitList, submission->queue, submission->wait_count,
+                  submission->waits, submission->event);
+}
+
+cldag_status queue_flush(cl_command_queue queue)
+{
+    return OPENCL(clFlush, queue);
+}
+
+void queue_drain(cl_command_queue queue)
+{
+    (void)clFinish(queue);
+}
+
+cldag_status event_poll(cl_event event, bool *is_done)
+{
+    cl_int state;
+    TRY(OPENCL_INFO(state, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS));
+    if (state < 0)
+        return opencl_status(state, "this command or one before it");
+    *is_done = state == CL_COMPLETE;
+    /* Only a wait is a synchronisation point. */
+    return *is_done ? OPENCL(clWaitForEvents, 1, &event) : CLDAG_OK;
+}
+
+void event_release(cl_event event)
+{
+    (void)clReleaseEvent(event);
+}

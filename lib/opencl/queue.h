@@ -1,0 +1,52 @@
+/* Commands on in-order queues, and their events. Nothing here waits unless it says so. */
+#ifndef CLDAG_OPENCL_QUEUE_H
+#define CLDAG_OPENCL_QUEUE_H
+
+#include "geometry/stride.h"
+#include "opencl/memory.h"
+
+/* Where a command goes, and what it waits for. */
+struct submission {
+    cl_command_queue queue;
+    cl_uint wait_count;
+    const cl_event *waits; /* NULL if there are none */
+    cl_event *event;       /* NULL if none is wanted */
+};
+
+/* Calls a clEnqueue... function with the arguments that are its own. */
+#define ENQUEUE(function, submission, ...)                                                         \
+    OPENCL(function, (submission)->queue, __VA_ARGS__, (submission)->wait_count,                   \
+           (submission)->waits, (submission)->event)
+
+/* Bytes in device memory, or if `memory` is NULL, in host memory. */
+struct endpoint {
+    cl_mem memory;
+    char *host;
+    struct stride_pattern pattern;
+};
+
+/* The two patterns have the same runs, and at least one is in device memory. */
+cldag_status queue_copy(struct driver *driver, uint32_t device, const struct submission *submission,
+                        const struct endpoint *from, const struct endpoint *to);
+
+struct launch_range {
+    cl_uint dimensions;
+    size_t offset[DIMENSIONS], size[DIMENSIONS];
+    size_t local[DIMENSIONS]; /* or zeros */
+};
+
+cldag_status kernel_set_argument(cl_kernel kernel, uint32_t index, size_t size, const void *value);
+cldag_status queue_launch(const struct submission *submission, cl_kernel kernel,
+                          const struct launch_range *range);
+
+cldag_status queue_barrier(const struct submission *submission);
+cldag_status queue_flush(cl_command_queue queue);
+
+/* Waits until the queue is empty, whatever became of its commands. */
+void queue_drain(cl_command_queue queue);
+
+/* Whether the command is done. If so, the host may rely on its results. */
+cldag_status event_poll(cl_event event, bool *is_done);
+void event_release(cl_event event);
+
+#endif

@@ -1,0 +1,94 @@
+#include "run/lane.h"
+
+#include <string.h>
+
+enum { COMMANDS_BETWEEN_EVENTS = 128, COMMAND_LIMIT = 4 * COMMANDS_BETWEEN_EVENTS };
+
+void lane_drop_held(struct lane *lane, size_t words)
+{
+    lane->first_held += words;
+    const size_t left = lane->held.count - lane->first_held;
+    if (left > lane->first_held)
+        return;
+    memmove(lane->held.items, lane->held.items + lane->first_held, left * sizeof *lane->held.items);
+    lane->held.count = left;
+    lane->first_held = 0;
+}
+
+/* One flight is kept free for lane_watch_last. */
+bool lane_has_room(const struct lane *lane)
+{
+    return lane->flight_count + 1 < FLIGHT_LIMIT &&
+           lane->last.ordinal - lane->ordinal_done < COMMAND_LIMIT;
+}
+
+bool lane_needs_event(const struct lane *lane)
+{
+    return lane->last.ordinal - lane->ordinal_watched >= COMMANDS_BETWEEN_EVENTS;
+}
+
+static void watch(struct lane *lane, cl_event event)
+{
+    struct flight *flight =
+        &lane->flights[(lane->first_flight + lane->flight_count++) % FLIGHT_LIMIT];
+    *flight = lane->last;
+    flight->event = event;
+    lane->ordinal_watched = lane->last.ordinal;
+}
+
+void lane_submitted(struct lane *lane, uint32_t instruction, uint64_t serial, cl_event event)
+{
+    lane->last = (struct flight){NULL, serial, lane->last.ordinal + 1, instruction};
+    if (event)
+        watch(lane, event);
+}
+
+cldag_status lane_watch_last(struct lane *lane)
+{
+    if (lane->ordinal_watched == lane->last.ordinal)
+        return CLDAG_OK;
+    cl_event event;
+    TRY(queue_barrier(&(struct submission){.queue = lane->queue, .event = &event}));
+    watch(lane, event);
+    return queue_flush(lane->queue);
+}
+
+cl_event lane_event(const struct lane *lane, uint64_t serial)
+{
+    uint32_t at = lane->first_flight + lane->flight_count - 1;
+    while (lane->flights[at % FLIGHT_LIMIT].serial > serial)
+        at--;
+    return lane->flights[at % FLIGHT_LIMIT].event;
+}
+
+static void retire(struct lane *lane)
+{
+    event_release(lane->flights[lane->first_flight].event);
+    lane->first_flight = (lane->first_flight + 1) % FLIGHT_LIMIT;
+    lane->flight_count--;
+}
+
+cldag_status lane_poll(struct lane *lane, struct flight *done)
+{
+    while (lane->flight_count > 0) {
+        const struct flight *const first = &lane->flights[lane->first_flight];
+        bool is_done = false;
+        const cldag_status status = event_poll(first->event, &is_done);
+        if (status != CLDAG_OK || is_done)
+            *done = *first;
+        if (status != CLDAG_OK || !is_done)
+            return status;
+        lane->ordinal_done = first->ordinal;
+        retire(lane);
+    }
+    return CLDAG_OK;
+}
+
+void lane_close(struct lane *lane)
+{
+    if (lane->ordinal_done != lane->last.ordinal)
+        queue_drain(lane->queue);
+    while (lane->flight_count > 0)
+        retire(lane);
+    ARRAY_FREE(&lane->held);
+}

@@ -1,0 +1,62 @@
+/* One queue during a run: the commands that it holds back, and those in flight. */
+#ifndef CLDAG_RUN_LANE_H
+#define CLDAG_RUN_LANE_H
+
+#include "opencl/queue.h"
+
+enum { FLIGHT_LIMIT = 128 };
+
+/* A command that has an event. Its end shows that all before it have ended too. */
+struct flight {
+    cl_event event;
+    uint64_t serial;
+    uint64_t ordinal; /* among the lane's commands */
+    uint32_t instruction;
+};
+
+struct lane {
+    uint32_t index;
+    cl_command_queue queue;
+
+    /* For each held command: its instruction, its serial, and the serial of each of its waits. */
+    ARRAY(uint64_t) held;
+    size_t first_held;
+
+    struct flight last; /* the command that was submitted last; its event is not kept here */
+    uint64_t ordinal_watched, ordinal_done;
+    struct flight flights[FLIGHT_LIMIT];
+    uint32_t first_flight, flight_count;
+};
+
+enum { HELD_INSTRUCTION, HELD_SERIAL, HELD_WAITS };
+
+static inline const uint64_t *lane_first_held(const struct lane *lane)
+{
+    return lane->first_held < lane->held.count ? lane->held.items + lane->first_held : NULL;
+}
+
+void lane_drop_held(struct lane *lane, size_t words);
+
+/* The window that keeps memory independent of a loop's count. */
+bool lane_has_room(const struct lane *lane);
+
+/* Whether the next command needs an event to move that window on. */
+bool lane_needs_event(const struct lane *lane);
+
+/* Records a submitted command and takes over its event, if it has one. */
+void lane_submitted(struct lane *lane, uint32_t instruction, uint64_t serial, cl_event event);
+
+/* Makes sure that an event will show when the last command has ended. */
+cldag_status lane_watch_last(struct lane *lane);
+
+/* The event of a command that is in flight and has one. */
+cl_event lane_event(const struct lane *lane, uint64_t serial);
+
+/* Retires the flights that have ended, and sets `done` to the last, if any. On failure, `done` is
+ * the one that failed. */
+cldag_status lane_poll(struct lane *lane, struct flight *done);
+
+/* Waits for whatever is still in flight, and frees the lane's parts. */
+void lane_close(struct lane *lane);
+
+#endif
