@@ -1,0 +1,142 @@
+#include "api/handles.h"
+
+#include <string.h>
+
+/* A child inherits a driver's state but not its threads, so it would hang on its first command. */
+static bool is_forked_child;
+
+static void note_fork(void)
+{
+    is_forked_child = true;
+}
+
+static void watch_forks(void)
+{
+    (void)pthread_atfork(NULL, NULL, note_fork);
+}
+
+static cldag_status refuse_after_fork(void)
+{
+    if (!is_forked_child)
+        return CLDAG_OK;
+    return FAIL(CLDAG_ERROR_DEVICE, "OpenCL cannot be used in a child once its parent has started "
+                                    "it; fork before the first context, or exec after the fork");
+}
+
+cldag_status context_enter(cldag_context *context)
+{
+    if (!context)
+        return refuse_null("context");
+    TRY(refuse_after_fork());
+    pthread_mutex_lock(&context->lock);
+    return CLDAG_OK;
+}
+
+void context_leave(cldag_context *context)
+{
+    pthread_mutex_unlock(&context->lock);
+}
+
+/* An empty variable counts as unset. */
+static const char *variable(const char *name)
+{
+    const char *const value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* The first word is the default. */
+static cldag_status read_choice(const char *name, const char *const words[3], int *choice)
+{
+    const char *const value = variable(name);
+    for (*choice = 0; *choice < 3; ++*choice)
+        if (!value || strcmp(value, words[*choice]) == 0)
+            return CLDAG_OK;
+    return FAIL(CLDAG_ERROR_ARGUMENT, "%s is \"%s\"; write %s, %s or %s", name, value, words[0],
+                words[1], words[2]);
+}
+
+static struct allocation *slabs_of(void *buffer)
+{
+    return public_buffer(buffer)->slabs;
+}
+
+static void blame_node(const void *node)
+{
+    node_blame(node);
+}
+
+static cldag_status open_context(const char *devices, cldag_context **made)
+{
+    static const char *const splits[] = {
+        [SPLIT_AUTO] = "auto", [SPLIT_ALWAYS] = "always", [SPLIT_NEVER] = "never"};
+    static const char *const links[] = {
+        [LINK_AUTO] = "auto", [LINK_RELAY] = "relay", [LINK_SHARED] = "shared"};
+    static pthread_once_t watching = PTHREAD_ONCE_INIT;
+    int split;
+    int link;
+    TRY(refuse_after_fork());
+    TRY(read_choice("CLDAG_SPLIT", splits, &split));
+    TRY(read_choice("CLDAG_LINK", links, &link));
+    TRY(ALLOCATE(made, 1));
+    pthread_once(&watching, watch_forks);
+
+    cldag_context *const context = *made;
+    context->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    context->handles.previous = context->handles.next = &context->handles;
+    context->runner.slabs_of = slabs_of;
+    context->runner.blame_node = blame_node;
+    context->runner.driver.machine.split = (enum split_mode)split;
+    const char *const selector = devices && *devices ? devices : variable("CLDAG_DEVICES");
+    const cldag_status status = runner_open(&context->runner, selector, (enum link_mode)link);
+    if (status != CLDAG_OK && selector && selector != devices)
+        error_prefix("CLDAG_DEVICES");
+    return status;
+}
+
+cldag_context *cldag_context_new(const char *devices)
+{
+    cldag_context *context = NULL;
+    if (open_context(devices, &context) == CLDAG_OK)
+        return context;
+    cldag_context_free(context);
+    return NULL;
+}
+
+void cldag_context_free(cldag_context *context)
+{
+    if (!context || is_forked_child)
+        return;
+    while (context->handles.next != &context->handles)
+        handle_close(context->handles.next);
+    runner_close(&context->runner);
+    pthread_mutex_destroy(&context->lock);
+    free(context);
+}
+
+size_t cldag_device_count(const cldag_context *context)
+{
+    return context ? context_machine(context)->device_count : 0;
+}
+
+static const struct device *find_device(const cldag_context *context, size_t device)
+{
+    return device < cldag_device_count(context) ? &context_machine(context)->devices[device] : NULL;
+}
+
+const char *cldag_device_name(const cldag_context *context, size_t device)
+{
+    const struct device *const found = find_device(context, device);
+    return found ? found->name : NULL;
+}
+
+cldag_device_kind cldag_device_kind_of(const cldag_context *context, size_t device)
+{
+    const struct device *const found = find_device(context, device);
+    return found ? found->kind : CLDAG_DEVICE_NONE;
+}
+
+size_t cldag_device_compute_units(const cldag_context *context, size_t device)
+{
+    const struct device *const found = find_device(context, device);
+    return found ? found->compute_units : 0;
+}

@@ -1,0 +1,74 @@
+/* A node's settings, and what its last run did. */
+#include "api/edit.h"
+
+static bool begin_setting(cldag_node *node)
+{
+    if (!node)
+        (void)refuse_null("node");
+    return node && edit_begin(node->graph) == CLDAG_OK;
+}
+
+static void end_setting(cldag_node *node, cldag_status status)
+{
+    if (status != CLDAG_OK)
+        node_blame(node);
+    edit_end(node->graph, status);
+}
+
+void cldag_node_set_local(cldag_node *node, cldag_range local)
+{
+    if (begin_setting(node))
+        end_setting(node, node_set_local(node, &local));
+}
+
+void cldag_node_pin(cldag_node *node, size_t device)
+{
+    if (begin_setting(node))
+        end_setting(node, node_pin(node, device, cldag_device_count(graph_context(node->graph))));
+}
+
+void cldag_node_after(cldag_node *node, cldag_node *earlier)
+{
+    if (!begin_setting(node))
+        return;
+    if (earlier)
+        end_setting(node, node_after(node, earlier));
+    else
+        edit_end(node->graph, refuse_null("earlier node"));
+}
+
+struct outcome {
+    size_t devices;
+    double share;
+    const char *why_whole;
+};
+
+static struct outcome outcome_of(const cldag_node *node, size_t device)
+{
+    if (!node || context_enter(graph_context(node->graph)) != CLDAG_OK)
+        return (struct outcome){0};
+    double all = 0;
+    double own = 0;
+    ARRAY_EACH (const struct device_load, load, &node->loads) {
+        all += load->items;
+        own += load->device == device ? load->items : 0;
+    }
+    const struct outcome outcome = {node->loads.count, all > 0 ? own / all : 0, node->why_whole};
+    context_leave(graph_context(node->graph));
+    return outcome;
+}
+
+size_t cldag_node_device_count(const cldag_node *node)
+{
+    return outcome_of(node, 0).devices;
+}
+
+double cldag_node_device_share(const cldag_node *node, size_t device)
+{
+    return outcome_of(node, device).share;
+}
+
+const char *cldag_node_why_whole(const cldag_node *node)
+{
+    return outcome_of(node, 0).why_whole;
+}

@@ -1,0 +1,19 @@
+/* Each graph's recent plans, kept under the layouts that they start from. */
+#ifndef CLDAG_API_PLANS_H
+#define CLDAG_API_PLANS_H
+
+#include "api/handles.h"
+
+struct ready_plan {
+    struct plan plan;
+    struct binding binding;
+    uint64_t number; /* within the context, from 1 */
+    uint64_t edits;  /* of the graph and its bodies */
+};
+
+/* Finds or makes the plan for the graph as it is and its data where it lies. */
+cldag_status plans_get(cldag_graph *graph, const struct ready_plan **ready);
+
+void plans_forget(cldag_graph *graph);
+
+#endif
