@@ -100,3 +100,10 @@ test_programs += tests/source/text_test
 tests_source_text_test_LDADD = $(internal_test_libs)
 test_programs += tests/source/traits_test
 tests_source_traits_test_LDADD = $(internal_test_libs)
+
+## The verifier
+
+noinst_HEADERS += tests/plan/verify_sample.h
+
+test_programs += tests/plan/verify_test
+tests_plan_verify_test_LDADD = $(internal_test_libs)
