@@ -4,49 +4,57 @@
 
 #include <inttypes.h>
 
-static int64_t slab_size(const struct plan *plan, const struct store *slab)
+static uint64_t slab_size(const struct plan *plan, const struct store *slab)
 {
-    return max_i64(slab->end_row - slab->first_row, 0) * plan_row_bytes(plan, slab->buffer);
+    const int64_t rows = max_i64(slab->end_row - slab->first_row, 0);
+    return (uint64_t)(rows * plan_row_bytes(plan, slab->buffer));
 }
 
-/* `used` counts the bytes of the slabs on the slab's device. */
-static cldag_status extend(struct compiler *compiler, struct store *slab, int64_t first_row,
-                           int64_t end_row, uint64_t *used)
+static bool fits(const struct compiler *compiler, const struct store *slab, const uint64_t *used)
 {
     const struct device *const device = &compiler->machine->devices[slab->device];
-    *used -= (uint64_t)slab_size(compiler->plan, slab);
-    slab->first_row = min_i64(slab->first_row, first_row);
-    slab->end_row = max_i64(slab->end_row, end_row);
-    const uint64_t bytes = (uint64_t)slab_size(compiler->plan, slab);
-    *used += bytes;
-    if (bytes <= device->largest_allocation && *used <= device->memory_bytes)
-        return CLDAG_OK;
-    return FAIL(CLDAG_ERROR_MEMORY,
-                "device %" PRIu32 " (%s) needs %" PRIu64 " bytes for one buffer and %" PRIu64
-                " in all, but it allows %" PRIu64 " and %" PRIu64
-                "; use smaller buffers, or footprints that split by rows over more devices",
-                slab->device, device->name, bytes, *used, device->largest_allocation,
-                device->memory_bytes);
+    return slab_size(compiler->plan, slab) <= device->largest_allocation &&
+           used[slab->device] <= device->memory_bytes;
+}
+
+static cldag_status refuse(const struct compiler *compiler, const struct store *slab,
+                           const uint64_t *used, const struct task *task)
+{
+    const struct device *const device = &compiler->machine->devices[slab->device];
+    error_set(CLDAG_ERROR_MEMORY,
+              "device %" PRIu32 " (%s) needs %" PRIu64 " bytes for one buffer and %" PRIu64
+              " in all, but it allows %" PRIu64 " and %" PRIu64
+              "; use smaller buffers, or footprints that split by rows over more devices",
+              slab->device, device->name, slab_size(compiler->plan, slab), used[slab->device],
+              device->largest_allocation, device->memory_bytes);
+    node_blame(task_node(task));
+    return CLDAG_ERROR_MEMORY;
 }
 
 cldag_status allocate(struct compiler *compiler)
 {
     struct plan *const plan = compiler->plan;
     uint64_t used[DEVICE_LIMIT] = {0};
+    const struct store *too_large = NULL;
+    const struct task *culprit = NULL;
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         const struct task *const task = &plan->tasks.items[instruction->task];
         const bool needs_row_zero =
             instruction->operation == OP_LAUNCH && !task_kernel(task)->can_be_wrapped;
         TRY(plan_accesses(plan, instruction, &compiler->accesses));
         ARRAY_EACH (const struct access, access, &compiler->accesses) {
-            struct store *const store = &plan->stores.items[access->store];
-            if (store->kind == STORE_SLAB &&
-                extend(compiler, store, needs_row_zero ? 0 : access->box.begin[0],
-                       access->box.end[0], &used[store->device]) != CLDAG_OK) {
-                node_blame(task_node(task));
-                return CLDAG_ERROR_MEMORY;
+            struct store *const slab = &plan->stores.items[access->store];
+            if (slab->kind != STORE_SLAB)
+                continue;
+            used[slab->device] -= slab_size(plan, slab);
+            slab->first_row = min_i64(slab->first_row, needs_row_zero ? 0 : access->box.begin[0]);
+            slab->end_row = max_i64(slab->end_row, access->box.end[0]);
+            used[slab->device] += slab_size(plan, slab);
+            if (!too_large && !fits(compiler, slab, used)) {
+                too_large = slab;
+                culprit = task;
             }
         }
     }
-    return CLDAG_OK;
+    return too_large ? refuse(compiler, too_large, used, culprit) : CLDAG_OK;
 }

@@ -12,6 +12,9 @@ struct placer {
     struct region_map *layouts; /* uploaded data counts as lying everywhere */
     double *written_at;         /* for each buffer */
     double free_at[DEVICE_LIMIT];
+    uint32_t fastest;
+    double seconds_alone; /* that the fastest device would need for all that has been placed */
+    bool stays_alone;     /* use only that device, where it has the memory */
     part_list split;
 };
 
@@ -125,6 +128,30 @@ static cldag_status commit(struct placer *placer, const struct candidate *candid
     return layout_write(compiler, placer->layouts, task, parts);
 }
 
+/* Sets `why_whole` and `whole`, or leaves parts in placer->split. */
+static cldag_status decide(struct placer *placer, const struct candidate *candidate, uint32_t pin,
+                           struct part *whole, const char **why_whole)
+{
+    *why_whole = NULL;
+    *whole = (struct part){pin == NOT_PINNED ? placer->fastest : pin, candidate->task->range};
+    if (pin != NOT_PINNED) {
+        placer->seconds_alone = INFINITY;
+        *why_whole = "it is pinned to a device";
+        return CLDAG_OK;
+    }
+    placer->seconds_alone += part_seconds(&placer->compiler->machine->devices[placer->fastest],
+                                          candidate->task, candidate->work, &whole->items);
+    double finish = INFINITY;
+    if (placer->stays_alone)
+        TRY(part_finish(placer, candidate, whole, &finish));
+    if (!isinf(finish)) {
+        *why_whole = "its loop was estimated to lose more in moving data than it would gain";
+        return CLDAG_OK;
+    }
+    TRY(best_whole(placer, candidate, whole, &finish));
+    return try_split(placer, candidate, finish, why_whole);
+}
+
 static cldag_status place_kernel(struct placer *placer, uint32_t index, double move_weight)
 {
     struct compiler *const compiler = placer->compiler;
@@ -141,14 +168,9 @@ static cldag_status place_kernel(struct placer *placer, uint32_t index, double m
     }
 
     struct candidate candidate = {.task = task, .move_weight = move_weight};
+    struct part whole;
     TRY(task_work(compiler, task, &candidate.work));
-    struct part whole = {notes->pin, task->range};
-    task->why_whole = notes->pin == NOT_PINNED ? NULL : "it is pinned to a device";
-    if (!task->why_whole) {
-        double finish;
-        TRY(best_whole(placer, &candidate, &whole, &finish));
-        TRY(try_split(placer, &candidate, finish, &task->why_whole));
-    }
+    TRY(decide(placer, &candidate, notes->pin, &whole, &task->why_whole));
     if (task->why_whole)
         TRY(ARRAY_PUSH(&notes->parts, whole));
     for (size_t i = 0; !task->why_whole && i < placer->split.count; i++)
@@ -156,9 +178,38 @@ static cldag_status place_kernel(struct placer *placer, uint32_t index, double m
     return commit(placer, &candidate, &notes->parts);
 }
 
-/* A loop's body is placed twice. The first time, moves are cheap, which lets data go where the loop
- * wants it. The second time sees the moves that recur, at their full cost, and its choice stands.
+static cldag_status place_tasks(struct placer *placer, uint32_t first, uint32_t end,
+                                double move_weight);
+
+static double last_finish(const struct placer *placer)
+{
+    double last = 0;
+    DEVICE_SET_EACH (device, placer->devices)
+        last = fmax(last, placer->free_at[device]);
+    return last;
+}
+
+/* Places a loop's body once more, from where a first pass left the data, so that the moves that
+ * recur count in full. Each task chooses for itself, so together they may still lose to one device.
  */
+static cldag_status place_steady(struct placer *placer, uint32_t first, uint32_t end)
+{
+    const double started = last_finish(placer);
+    const double earlier_alone = placer->seconds_alone;
+    placer->seconds_alone = 0;
+    TRY(place_tasks(placer, first, end, 1));
+    const double alone = placer->seconds_alone;
+    if (placer->compiler->machine->split != SPLIT_ALWAYS && !placer->stays_alone &&
+        last_finish(placer) - started > alone + HOP_SECONDS / 2) {
+        placer->stays_alone = true;
+        TRY(place_tasks(placer, first, end, 1));
+        placer->stays_alone = false;
+    }
+    placer->seconds_alone = earlier_alone + alone;
+    return CLDAG_OK;
+}
+
+/* In a loop's first pass moves are cheap, which lets data go where the loop wants it. */
 static cldag_status place_tasks(struct placer *placer, uint32_t first, uint32_t end,
                                 double move_weight)
 {
@@ -173,7 +224,7 @@ static cldag_status place_tasks(struct placer *placer, uint32_t first, uint32_t 
         if (times > 0)
             TRY(place_tasks(placer, i + 1, task->end, move_weight / (double)times));
         if (times > 1 && move_weight == 1)
-            TRY(place_tasks(placer, i + 1, task->end, 1));
+            TRY(place_steady(placer, i + 1, task->end));
     }
     return CLDAG_OK;
 }
@@ -181,6 +232,10 @@ static cldag_status place_tasks(struct placer *placer, uint32_t first, uint32_t 
 static cldag_status place_all(struct placer *placer)
 {
     struct compiler *const compiler = placer->compiler;
+    const struct device *const devices = compiler->machine->devices;
+    DEVICE_SET_EACH (device, placer->devices)
+        if (devices[device].bytes_per_second > devices[placer->fastest].bytes_per_second)
+            placer->fastest = device;
     TRY(layouts_new(compiler->plan, true, &placer->layouts));
     TRY(ALLOCATE(&placer->written_at, compiler->plan->buffers.count));
     TRY(place_tasks(placer, 0, (uint32_t)compiler->plan->tasks.count, 1));

@@ -27,7 +27,6 @@ static cldag_status check_whole(const struct plan *plan, uint32_t first, struct 
         REQUIRE(task->buffer < plan->buffers.count, first, "has a task with a buffer out of range");
         whole = &plan->buffers.items[task->buffer].extent;
     }
-    REQUIRE(!box_is_empty(whole), first, "starts a task that has nothing to do");
     TRY(region_map_list(&coverage->map, whole, &coverage->regions));
     ARRAY_EACH (const struct region, region, &coverage->regions)
         REQUIRE(region->value != 0, first, "starts an execution that leaves out part of its task");

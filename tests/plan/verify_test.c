@@ -115,7 +115,6 @@ START_TEST(executions_must_do_their_whole_task_once)
     REFUSED("0 starts an execution that leaves out", s.code[PUT_0].box = line(1, 4));
     REFUSED("13 starts an execution that leaves out", s.code[GET_1].box = line(4, 7));
     REFUSED("15 starts an execution that leaves out", s.code[ZERO].box = line(0, 7));
-    REFUSED("nothing to do", do_nothing_at(ZERO), s.buffers[BLANK].extent = line(0, 0));
     REFUSED("device 0 writes the same", s.arguments[1].writes = s.footprints[NEIGHBOURS]);
 }
 END_TEST

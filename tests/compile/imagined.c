@@ -1,0 +1,210 @@
+#include "compile/imagined.h"
+
+#include "plan/verify.h"
+
+struct cldag_buffer {
+    struct buffer buffer;
+    char *host;
+};
+
+static void *keep(size_t size)
+{
+    static ARRAY(void *) kept;
+    void *const memory = calloc(1, size);
+    ck_assert_ptr_nonnull(memory);
+    ASSERT_OK(ARRAY_RESERVE(&kept, kept.count + 1));
+    return kept.items[kept.count++] = memory;
+}
+
+struct machine imagined_gpus(uint32_t count, enum split_mode split)
+{
+    struct machine machine = {.device_count = count, .domain_count = count, .split = split};
+    for (uint32_t i = 0; i < count; i++)
+        machine.devices[i] = (struct device){.name = "Imagined GPU",
+                                             .kind = CLDAG_DEVICE_GPU,
+                                             .domain = i,
+                                             .island = i,
+                                             .lanes_share_allocations = true,
+                                             .memory_bytes = UINT64_C(80) << 30,
+                                             .largest_allocation = UINT64_C(20) << 30,
+                                             .bytes_per_second = 3e12,
+                                             .link_bytes_per_second = 12e9,
+                                             .launch_seconds = 5e-6};
+    return machine;
+}
+
+void share_one_context(struct machine *machine)
+{
+    machine->domain_count = 1;
+    for (uint32_t i = 0; i < machine->device_count; i++)
+        machine->devices[i].domain = machine->devices[i].island = 0;
+}
+
+cldag_buffer *imagined_buffer(cldag_shape shape)
+{
+    static uintptr_t address;
+    cldag_buffer *const buffer = keep(sizeof *buffer);
+    buffer->buffer.object.references = 1;
+    ASSERT_OK(buffer_describe(&buffer->buffer, CLDAG_FLOAT, &shape));
+    address += (uintptr_t)BOX_VOLUME_LIMIT;
+    buffer->host = (char *)address; /* NOLINT(performance-no-int-to-ptr): only compared */
+    return buffer;
+}
+
+struct graph *imagined_graph(void)
+{
+    struct graph *const graph = keep(sizeof *graph);
+    graph->object.references = 1;
+    return graph;
+}
+
+static struct buffer *buffer_of(cldag_buffer *handle)
+{
+    return &handle->buffer;
+}
+
+cldag_node *add_kernel(struct graph *graph, cldag_range range, const cldag_arg *arguments,
+                       size_t count)
+{
+    struct kernel *const kernel = keep(sizeof *kernel);
+    *kernel = (struct kernel){.name = "imagined",
+                              .group_limit = 1024,
+                              .local_limit = {1024, 1024, 64},
+                              .can_be_wrapped = true};
+    const struct parameter pointer = {.kind = PARAMETER_GLOBAL, .name = "p", .type_name = "float*"};
+    for (size_t i = 0; i < count; i++)
+        ASSERT_OK(ARRAY_PUSH(&kernel->parameters, pointer));
+    struct call call = {.kernel = kernel,
+                        .dimensions = (int)range.dimensions,
+                        .arguments = arguments,
+                        .count = count,
+                        .buffer_of = buffer_of};
+    ASSERT_OK(box_from_sizes("range", range.dimensions, range.size, 1, &call.range));
+    cldag_node *node;
+    ASSERT_OK(graph_add_kernel(graph, NULL, &call, &node));
+    return node;
+}
+
+static cldag_node *add_transfer(struct graph *graph, enum node_kind kind, cldag_buffer *buffer)
+{
+    cldag_node *node;
+    ASSERT_OK(graph_add_transfer(graph, kind, &buffer->buffer, buffer->host, &node));
+    return node;
+}
+
+cldag_node *add_upload(struct graph *graph, cldag_buffer *buffer)
+{
+    return add_transfer(graph, NODE_UPLOAD, buffer);
+}
+
+cldag_node *add_download(struct graph *graph, cldag_buffer *buffer)
+{
+    return add_transfer(graph, NODE_DOWNLOAD, buffer);
+}
+
+cldag_node *add_repeat(struct graph *graph, struct graph *body, uint64_t times)
+{
+    cldag_node *node;
+    ASSERT_OK(graph_add_repeat(graph, body, times, &node));
+    return node;
+}
+
+cldag_node *pinned(cldag_node *node, uint32_t device)
+{
+    ASSERT_OK(node_pin(node, device, DEVICE_LIMIT));
+    return node;
+}
+
+const struct plan *plan_of(const struct graph *graph, const struct machine *machine)
+{
+    struct plan *const plan = keep(sizeof *plan);
+    ASSERT_OK(compile(graph, machine, plan));
+    ASSERT_OK(plan_verify(plan, machine));
+    ARRAY_EACH (const struct plan_buffer, buffer, &plan->buffers)
+        ASSERT_OK(
+            region_map_copy(&((struct buffer *)buffer->handle)->layout, &buffer->layout_after));
+    return plan;
+}
+
+uint32_t find_instruction(const struct plan *plan, const cldag_node *node, enum operation operation,
+                          uint32_t device, uint32_t nth)
+{
+    for (uint32_t i = 0; i < plan->instructions.count; i++) {
+        const struct instruction *const instruction = &plan->instructions.items[i];
+        if (instruction->operation == operation &&
+            plan->tasks.items[instruction->task].node == node &&
+            (device == ANY_DEVICE || lane_device(instruction->lane) == device) && nth-- == 0)
+            return i;
+    }
+    return NO_INDEX;
+}
+
+uint32_t count_instructions(const struct plan *plan, const cldag_node *node,
+                            enum operation operation, uint32_t device)
+{
+    uint32_t count = 0;
+    while (find_instruction(plan, node, operation, device, count) != NO_INDEX)
+        count++;
+    return count;
+}
+
+uint32_t first_launch(const struct plan *plan, const cldag_node *node, uint32_t device)
+{
+    const uint32_t found = find_instruction(plan, node, OP_LAUNCH, device, 0);
+    ck_assert_uint_ne(found, NO_INDEX);
+    return found;
+}
+
+device_set launch_devices(const struct plan *plan, const cldag_node *node)
+{
+    device_set devices = 0;
+    for (uint32_t device = 0; device < plan->device_count; device++)
+        if (find_instruction(plan, node, OP_LAUNCH, device, 0) != NO_INDEX)
+            devices |= device_bit(device);
+    return devices;
+}
+
+bool precedes(const struct plan *plan, uint32_t earlier, uint32_t later)
+{
+    ck_assert(earlier < plan->instructions.count && later < plan->instructions.count);
+    bool *const follows = keep(plan->instructions.count);
+    bool lane_follows[LANE_LIMIT] = {false};
+    for (uint32_t i = earlier; i <= later; i++) {
+        const struct instruction *const instruction = &plan->instructions.items[i];
+        if (instruction->lane == NO_INDEX)
+            continue;
+        follows[i] = i == earlier || lane_follows[instruction->lane];
+        for (uint32_t w = 0; w < instruction->wait_count; w++)
+            follows[i] |= follows[plan->waits.items[instruction->first_wait + w].instruction];
+        lane_follows[instruction->lane] = follows[i];
+    }
+    return earlier < later && follows[later];
+}
+
+bool are_concurrent(const struct plan *plan, uint32_t a, uint32_t b)
+{
+    return !precedes(plan, a, b) && !precedes(plan, b, a);
+}
+
+int64_t bytes_exchanged(const struct plan *plan, bool in_loops)
+{
+    int depth = 0;
+    int64_t bytes = 0;
+    ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
+        depth += (instruction->operation == OP_LOOP) - (instruction->operation == OP_END_LOOP);
+        if (instruction->operation == OP_COPY && (depth > 0) == in_loops &&
+            plan->tasks.items[instruction->task].kind == TASK_KERNEL &&
+            plan->stores.items[instruction->to].kind == STORE_SLAB)
+            bytes += plan_box_bytes(plan, instruction->buffer, &instruction->box);
+    }
+    return bytes;
+}
+
+const struct store *slab_of(const struct plan *plan, const cldag_buffer *buffer, uint32_t device)
+{
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        if (plan->buffers.items[i].handle == &buffer->buffer &&
+            plan_slab(plan, i, device) != NO_INDEX)
+            return &plan->stores.items[plan_slab(plan, i, device)];
+    return NULL;
+}
