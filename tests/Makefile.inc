@@ -107,3 +107,16 @@ noinst_HEADERS += tests/plan/verify_sample.h
 
 test_programs += tests/plan/verify_test
 tests_plan_verify_test_LDADD = $(internal_test_libs)
+
+## Plans on imagined machines
+
+check_LTLIBRARIES += tests/compile/libshared.la
+tests_compile_libshared_la_SOURCES = tests/compile/imagined.c tests/compile/imagined.h
+compile_test_libs = tests/compile/libshared.la $(internal_test_libs)
+
+test_programs += tests/compile/edges_test
+tests_compile_edges_test_LDADD = $(compile_test_libs)
+test_programs += tests/compile/halo_test
+tests_compile_halo_test_LDADD = $(compile_test_libs)
+test_programs += tests/compile/split_test
+tests_compile_split_test_LDADD = $(compile_test_libs)
