@@ -12,28 +12,46 @@ static cldag_status add_load(cldag_node *node, struct device_load added)
     return ARRAY_PUSH(&node->loads, added);
 }
 
-/* Tells each node where it runs. A repeat uses the devices of the nodes inside it. */
-static cldag_status report_loads(const struct plan *plan)
+/* A repeat uses the devices of the tasks inside it. `used` has an empty set for each task. */
+static cldag_status add_loads(const struct plan *plan, device_set *used)
 {
     const struct task *const tasks = plan->tasks.items;
-    ARRAY_EACH (const struct task, task, &plan->tasks) {
-        cldag_node *const node = task->node;
-        node->loads.count = 0;
-        node->why_whole = task->why_whole;
-    }
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         const bool is_launch = instruction->operation == OP_LAUNCH;
         const struct task *const task = &tasks[instruction->task];
-        if (is_launch || (instruction->operation == OP_COPY && task->kind != TASK_KERNEL))
-            TRY(add_load(task->node, (struct device_load){
-                                         lane_device(instruction->lane),
-                                         is_launch ? (double)box_volume(&instruction->box) : 0}));
+        if (!is_launch && (instruction->operation != OP_COPY || task->kind == TASK_KERNEL))
+            continue;
+        const struct device_load load = {lane_device(instruction->lane),
+                                         is_launch ? (double)box_volume(&instruction->box) : 0};
+        used[instruction->task] |= device_bit(load.device);
+        TRY(add_load(task->node, load));
     }
-    for (size_t i = plan->tasks.count; i-- > 0;)
+    for (size_t i = plan->tasks.count; i-- > 0;) {
         for (size_t inner = i + 1; inner < tasks[i].end; inner = tasks[inner].end)
-            ARRAY_EACH (const struct device_load, load, &((cldag_node *)tasks[inner].node)->loads)
-                TRY(add_load(tasks[i].node, (struct device_load){load->device, 0}));
+            used[i] |= used[inner];
+        DEVICE_SET_EACH (device, used[i])
+            TRY(add_load(tasks[i].node, (struct device_load){device, 0}));
+    }
     return CLDAG_OK;
+}
+
+/* Tells each node where it runs. One in a body that is repeated in several places has a task for
+ * each. */
+static cldag_status report_loads(const struct plan *plan)
+{
+    ARRAY_EACH (const struct task, task, &plan->tasks) {
+        cldag_node *const node = task->node;
+        node->loads.count = 0;
+        node->why_whole = NULL;
+    }
+    ARRAY_EACH (const struct task, task, &plan->tasks)
+        if (task->why_whole)
+            ((cldag_node *)task->node)->why_whole = task->why_whole;
+    device_set *used;
+    TRY(ALLOCATE(&used, plan->tasks.count));
+    const cldag_status status = add_loads(plan, used);
+    free(used);
+    return status;
 }
 
 /* What the plan's buffers will be like after it, made beforehand so that a run cannot fail at its
