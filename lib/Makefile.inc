@@ -39,7 +39,8 @@ library_sources = \
 	lib/source/log.c lib/source/log.h lib/source/names.c lib/source/names.h \
 	lib/source/options.c lib/source/options.h lib/source/outline.c lib/source/outline.h \
 	lib/source/part.c lib/source/part.h lib/source/source.c lib/source/source.h \
-	lib/source/traits.c lib/source/traits.h lib/source/usage.c lib/source/usage.h
+	lib/source/spare.c lib/source/spare.h lib/source/traits.c lib/source/traits.h \
+	lib/source/usage.c lib/source/usage.h
 
 BUILT_SOURCES += kernels/copy_runs.cl.inc
 EXTRA_DIST += kernels/copy_runs.cl

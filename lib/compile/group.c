@@ -46,8 +46,7 @@ static void pick_local(struct task *task)
     const struct kernel *const kernel = task_kernel(task);
     int64_t items = 1;
     for (int d = 0; d < DIMENSIONS; d++) {
-        const int64_t wanted =
-            min_i64(d == 0 ? GOOD_GROUP : 2 * (int64_t)WARP, kernel->group_limit);
+        const int64_t wanted = min_i64(d == 0 ? GOOD_GROUP : 2 * (int64_t)WARP, kernel->safe_group);
         const int64_t limit = min_i64(max_i64(wanted / items, 1), kernel->local_limit[d]);
         task->local[d] = best_divisor(task->range.end[d], limit);
         items *= task->local[d];

@@ -3,6 +3,8 @@
 #include "compile/cost.h"
 #include "compile/group.h"
 
+#include <math.h>
+
 struct cutter {
     struct compiler *compiler;
     const struct task *task;
@@ -51,6 +53,23 @@ static cldag_status widen(const struct cutter *cutter, int64_t anchor, int64_t l
     return CLDAG_OK;
 }
 
+/* Strips hide a hop if the interior lasts that long. But each is a launch, and one too small to
+ * fill the device takes as long as one that does. */
+static bool pays(const struct device *device, const struct task *task, double work,
+                 const struct part *part, const struct pieces *pieces)
+{
+    const double part_items = (double)box_volume(&part->items);
+    const double item_seconds = part_seconds(device, task, work, &part->items) / part_items;
+    double lost = 0;
+    for (size_t side = 0; side < COUNT_OF(pieces->strips); side++) {
+        const double items = (double)box_volume(&pieces->strips[side]);
+        if (items > 0)
+            lost += device->launch_seconds +
+                    fmax(fmin(device->parallel_items, part_items) - items, 0) * item_seconds;
+    }
+    return lost < HOP_SECONDS && part_seconds(device, task, work, &pieces->interior) >= HOP_SECONDS;
+}
+
 cldag_status cut_strips(struct compiler *compiler, const struct task *task, const struct part *part,
                         const transfer_list *transfers, struct pieces *pieces)
 {
@@ -73,13 +92,12 @@ cldag_status cut_strips(struct compiler *compiler, const struct task *task, cons
     TRY(widen(&cutter, end, 0, &first));
     TRY(widen(&cutter, first, cutter.units, &end));
 
-    const struct box interior = units_between(&cutter, first, end);
+    const struct pieces cut = {
+        units_between(&cutter, first, end),
+        {units_between(&cutter, 0, first), units_between(&cutter, end, cutter.units)}};
     double work;
     TRY(task_work(compiler, task, &work));
-    if (part_seconds(&compiler->machine->devices[part->device], task, work, &interior) >=
-        HOP_SECONDS)
-        *pieces = (struct pieces){
-            interior,
-            {units_between(&cutter, 0, first), units_between(&cutter, end, cutter.units)}};
+    if (pays(&compiler->machine->devices[part->device], task, work, part, &cut))
+        *pieces = cut;
     return CLDAG_OK;
 }

@@ -54,6 +54,7 @@ struct device {
 
     /* Estimates. */
     double bytes_per_second; /* that kernels read and write */
+    double parallel_items;   /* a launch of fewer work-items leaves some of the device idle */
     double link_bytes_per_second;
     double launch_seconds;
 };

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "source/log.h"
+#include "source/spare.h"
 
 #include <string.h>
 
@@ -43,8 +44,8 @@ static cldag_status explain(cl_program program, cl_device_id id, const struct so
     return status;
 }
 
-cldag_status build_text(const struct driver *driver, uint32_t domain, const struct source *source,
-                        const char *text, cl_program *program)
+static cldag_status build_as_is(const struct driver *driver, uint32_t domain,
+                                const struct source *source, const char *text, cl_program *program)
 {
     /* Some drivers count warnings on stderr, and nobody would see the warnings themselves. */
     struct text words = {0};
@@ -67,6 +68,31 @@ cldag_status build_text(const struct driver *driver, uint32_t domain, const stru
     }
     free(options);
     return driver_blame(driver, driver_first_device(driver, domain), status);
+}
+
+cldag_status build_text(const struct driver *driver, uint32_t domain, const struct source *source,
+                        const char *text, cl_program *program)
+{
+    if (!driver->devices[driver_first_device(driver, domain)].physical.quirks.needs_parameters)
+        return build_as_is(driver, domain, source, text, program);
+    char *changed;
+    TRY(add_spare_parameters(text, &changed));
+    const cldag_status status = build_as_is(driver, domain, source, changed, program);
+    free(changed);
+    return status;
+}
+
+cldag_status build_count_parameters(cl_kernel kernel, cl_uint *count)
+{
+    TRY(OPENCL_INFO(*count, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS));
+    char name[sizeof SPARE_PARAMETER];
+    /* Asking for a longer name fails. */
+    if (*count != 1 ||
+        clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof name, name, NULL) != CL_SUCCESS ||
+        strcmp(name, SPARE_PARAMETER) != 0)
+        return CLDAG_OK;
+    *count = 0;
+    return OPENCL(clSetKernelArg, kernel, 0, sizeof *count, count);
 }
 
 cldag_status build_find_kernel(cl_program program, const char *prefix, const char *name,

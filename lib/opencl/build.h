@@ -16,4 +16,7 @@ cldag_status build_text(const struct driver *driver, uint32_t domain, const stru
 cldag_status build_find_kernel(cl_program program, const char *prefix, const char *name,
                                cl_kernel *kernel);
 
+/* The number of parameters that the user wrote. It also sets a spare one that the driver needed. */
+cldag_status build_count_parameters(cl_kernel kernel, cl_uint *count);
+
 #endif

@@ -2,6 +2,9 @@
 #include "opencl/build.h"
 #include "opencl/queue.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 static bool is_packed(const struct stride_pattern *pattern)
 {
     return stride_pattern_span(pattern) == pattern->run_bytes * pattern->runs * pattern->planes;
@@ -44,20 +47,23 @@ static cldag_status copy_rectangle(const struct submission *submission, const st
                    region, in->run_pitch, in->plane_pitch, out->run_pitch, out->plane_pitch);
 }
 
-static cldag_status build_copy_runs(struct driver *driver, uint32_t domain)
+static cldag_status build_copy_runs(struct driver *driver, uint32_t device)
 {
     static const char text[] = {
 #include "kernels/copy_runs.cl.inc"
     };
     struct source source;
-    TRY(source_from_string(text, NULL, &source));
+    char salt[32];
+    (void)snprintf(salt, sizeof salt, "-Dcldag_salt=%" PRIu32, driver->devices[device].salt);
+    TRY(source_from_string(text, salt, &source));
     cl_program program;
-    cldag_status status = build_text(driver, domain, &source, source.text, &program);
+    cldag_status status =
+        build_text(driver, driver->machine.devices[device].domain, &source, source.text, &program);
     source_free(&source);
     TRY(status);
     cl_int code;
     status =
-        OPENCL_NEW(&driver->domains[domain].copy_runs, &code, clCreateKernel, program, "copy_runs");
+        OPENCL_NEW(&driver->devices[device].copy_runs, &code, clCreateKernel, program, "copy_runs");
     clReleaseProgram(program);
     return status;
 }
@@ -70,14 +76,14 @@ static cldag_status set_endpoint(cl_kernel kernel, uint32_t index, const struct 
     return kernel_set_argument(kernel, index + 1, sizeof layout, layout);
 }
 
-static cldag_status copy_by_kernel(struct driver *driver, uint32_t domain,
+static cldag_status copy_by_kernel(struct driver *driver, uint32_t device,
                                    const struct submission *submission, const struct endpoint *from,
                                    const struct endpoint *to)
 {
     enum { GROUP = 64 };
-    if (!driver->domains[domain].copy_runs)
-        TRY(build_copy_runs(driver, domain));
-    cl_kernel kernel = driver->domains[domain].copy_runs;
+    if (!driver->devices[device].copy_runs)
+        TRY(build_copy_runs(driver, device));
+    cl_kernel kernel = driver->devices[device].copy_runs;
     const cl_ulong run_bytes = from->pattern.run_bytes;
     const cl_ulong runs = from->pattern.runs;
     TRY(set_endpoint(kernel, 0, from));
@@ -99,6 +105,6 @@ cldag_status queue_copy(struct driver *driver, uint32_t device, const struct sub
         return copy_packed(submission, from, to);
     if (from->memory && to->memory && !facts->uses_host_memory &&
         stride_pattern_is_narrow(&from->pattern))
-        return copy_by_kernel(driver, facts->domain, submission, from, to);
+        return copy_by_kernel(driver, device, submission, from, to);
     return copy_rectangle(submission, from, to);
 }

@@ -6,11 +6,18 @@
 
 enum { LIST_LIMIT = 256, INFO_SIZE = 1024 };
 
-/* What OpenCL leaves open, and these drivers have been shown to do. */
 static const struct {
     const char *platform;
-    bool lanes_share_allocations, inlines_local_variables;
-} known_drivers[] = {{"NVIDIA CUDA", true, true}, {"Portable Computing Language", true, false}};
+    struct quirks quirks;
+} known_drivers[] = {
+    {"NVIDIA CUDA",
+     {.lanes_share_allocations = true,
+      .inlines_local_variables = true,
+      .understates_group_limit = true,
+      .needs_parameters = true}},
+    {"Portable Computing Language",
+     {.lanes_share_allocations = true, .confuses_equal_kernels = true}},
+};
 
 static cldag_device_kind kind_of(cl_device_type type)
 {
@@ -28,6 +35,8 @@ static void estimate(struct device *device, cl_uint megahertz)
     const double bytes_per_cycle = is_discrete ? 10 : 1;
     const double hertz = device->kind == CLDAG_DEVICE_CPU || megahertz == 0 ? 5e9 : megahertz * 1e6;
     device->bytes_per_second = device->compute_units * bytes_per_cycle * hertz;
+    device->parallel_items =
+        device->compute_units * (device->kind == CLDAG_DEVICE_GPU ? 2048.0 : 1);
     device->link_bytes_per_second = is_discrete ? 12e9 : 5e9;
     device->launch_seconds = 5e-6;
 }
@@ -59,12 +68,10 @@ static cldag_status add_device(struct inventory *inventory, struct physical_devi
     char platform_name[INFO_SIZE];
     TRY(describe(physical.id, &candidate.device));
     TRY(OPENCL_INFO(platform_name, clGetPlatformInfo, physical.platform, CL_PLATFORM_NAME));
-    for (size_t i = 0; i < COUNT_OF(known_drivers); i++) {
-        if (strcmp(platform_name, known_drivers[i].platform) == 0) {
-            candidate.device.lanes_share_allocations = known_drivers[i].lanes_share_allocations;
-            physical.inlines_local_variables = known_drivers[i].inlines_local_variables;
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(known_drivers); i++)
+        if (strcmp(platform_name, known_drivers[i].platform) == 0)
+            physical.quirks = known_drivers[i].quirks;
+    candidate.device.lanes_share_allocations = physical.quirks.lanes_share_allocations;
     TRY(ARRAY_PUSH(&inventory->candidates, candidate));
     return ARRAY_PUSH(&inventory->devices, physical);
 }

@@ -5,10 +5,21 @@
 #include "machine/select.h"
 #include "opencl/call.h"
 
+/* Where a driver has been shown to do more than OpenCL promises, or less. */
+struct quirks {
+    bool lanes_share_allocations;
+    bool inlines_local_variables; /* a kernel that declares some may be called by another */
+    bool understates_group_limit; /* it says 256 for every kernel, and runs larger groups */
+    bool needs_parameters;        /* it cannot build argument info for a kernel that has none */
+    /* It counts the users of loaded code by the kernel's text, and aborts when two launches of one
+     * text but different shapes overlap. */
+    bool confuses_equal_kernels;
+};
+
 struct physical_device {
     cl_platform_id platform;
     cl_device_id id;
-    bool inlines_local_variables; /* a kernel that declares some may be called by another */
+    struct quirks quirks;
 };
 
 /* The two lists correspond. GPUs come first. */

@@ -3,6 +3,21 @@
 #include <inttypes.h>
 #include <pthread.h>
 
+/* Loaders and drivers start up on first use, and not all of them do that safely in parallel. */
+static pthread_mutex_t process_lock = PTHREAD_MUTEX_INITIALIZER;
+static ARRAY(bool) salts_taken;
+
+/* The lowest that is free, so that the driver's cache serves the next process too. */
+static cldag_status take_salt(struct logical_device *device)
+{
+    while (device->salt < salts_taken.count && salts_taken.items[device->salt])
+        device->salt++;
+    if (device->salt == salts_taken.count)
+        TRY(ARRAY_PUSH(&salts_taken, false));
+    device->holds_salt = salts_taken.items[device->salt] = true;
+    return CLDAG_OK;
+}
+
 /* Fills `ids` with sub-devices, or where the driver cannot partition, with the device itself. */
 static void partition(cl_device_id id, uint32_t compute_units, uint32_t count,
                       cl_device_id ids[DEVICE_LIMIT])
@@ -28,6 +43,7 @@ static void add_logical_devices(struct driver *driver, const struct device *whol
         *device = *whole;
         device->compute_units = whole->compute_units > count ? whole->compute_units / count : 1;
         device->bytes_per_second /= count;
+        device->parallel_items /= count;
         driver->devices[index] = (struct logical_device){.physical = *physical, .id = ids[i]};
     }
 }
@@ -75,17 +91,18 @@ static cldag_status take_devices(struct driver *driver, struct inventory *invent
         add_logical_devices(driver, &inventory->candidates.items[choice->candidate].device,
                             &inventory->devices.items[choice->candidate], choice->logical_devices);
     }
+    for (uint32_t i = 0; i < driver->machine.device_count; i++)
+        if (driver->devices[i].physical.quirks.confuses_equal_kernels)
+            TRY(take_salt(&driver->devices[i]));
     return CLDAG_OK;
 }
 
 cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link)
 {
-    /* Loaders and drivers start up on first use, and not all of them do that safely in parallel. */
-    static pthread_mutex_t discovery = PTHREAD_MUTEX_INITIALIZER;
     struct inventory inventory = {0};
-    pthread_mutex_lock(&discovery);
+    pthread_mutex_lock(&process_lock);
     const cldag_status status = take_devices(driver, &inventory, selector);
-    pthread_mutex_unlock(&discovery);
+    pthread_mutex_unlock(&process_lock);
     inventory_free(&inventory);
     form_domains(driver, link);
     return status;
@@ -125,18 +142,26 @@ cldag_status driver_open_domain(struct driver *driver, uint32_t domain)
     return driver_blame(driver, driver_first_device(driver, domain), open_domain(driver, domain));
 }
 
+static void release_device(const struct logical_device *device)
+{
+    if (device->copy_runs)
+        clReleaseKernel(device->copy_runs);
+    for (int i = 0; i < QUEUES_PER_DEVICE; i++)
+        if (device->queues[i])
+            clReleaseCommandQueue(device->queues[i]);
+    pthread_mutex_lock(&process_lock);
+    if (device->holds_salt)
+        salts_taken.items[device->salt] = false;
+    pthread_mutex_unlock(&process_lock);
+}
+
 void driver_close(struct driver *driver)
 {
     for (uint32_t device = 0; device < driver->machine.device_count; device++)
-        for (int i = 0; i < QUEUES_PER_DEVICE; i++)
-            if (driver->devices[device].queues[i])
-                clReleaseCommandQueue(driver->devices[device].queues[i]);
-    for (uint32_t domain = 0; domain < driver->machine.domain_count; domain++) {
-        if (driver->domains[domain].copy_runs)
-            clReleaseKernel(driver->domains[domain].copy_runs);
+        release_device(&driver->devices[device]);
+    for (uint32_t domain = 0; domain < driver->machine.domain_count; domain++)
         if (driver->domains[domain].context)
             clReleaseContext(driver->domains[domain].context);
-    }
     for (uint32_t device = 0; device < driver->machine.device_count; device++)
         if (driver->devices[device].id != driver->devices[device].physical.id)
             clReleaseDevice(driver->devices[device].id);

@@ -14,12 +14,16 @@ struct logical_device {
     struct physical_device physical;
     cl_device_id id; /* a sub-device, or the physical device itself */
     cl_command_queue queues[QUEUES_PER_DEVICE];
+    /* Where the driver confuses equal kernels, this goes into their text. It then differs from that
+     * of every other such device in the process. */
+    uint32_t salt;
+    bool holds_salt;
+    cl_kernel copy_runs; /* built when first needed */
 };
 
 struct domain {
     device_set members;
     cl_context context;
-    cl_kernel copy_runs; /* built when first needed */
 };
 
 struct driver {

@@ -34,31 +34,64 @@ static cldag_status find_part_build(const struct driver *driver, struct program 
     return status;
 }
 
-cldag_status program_kernel(const struct driver *driver, uint32_t domain,
-                            const struct kernel *kernel, const struct part_view *view,
-                            bool is_wrapped, cl_kernel *found)
+static cldag_status find_build(const struct driver *driver, uint32_t device,
+                               const struct kernel_form *form, struct build **build)
 {
-    struct program *const program = kernel->program;
+    struct program *const program = form->kernel->program;
+    const uint32_t domain = driver->machine.devices[device].domain;
+    struct part_view view = form->view;
+    view.salt = driver->devices[device].salt;
     size_t index = 0;
-    if (is_wrapped || view->dimensions > 0)
-        TRY(find_part_build(driver, program, domain, view, &index));
-    struct build *const build = &program->builds[domain].items[index];
+    if (form->is_wrapped || !part_view_equal(&view, &(struct part_view){0}))
+        TRY(find_part_build(driver, program, domain, &view, &index));
+    *build = &program->builds[domain].items[index];
+    return CLDAG_OK;
+}
+
+static cldag_status make_kernel(const struct build *build, const struct kernel_form *form,
+                                cl_kernel *made)
+{
+    TRY(build_find_kernel(build->program, form->is_wrapped ? WRAPPER_PREFIX : "",
+                          form->kernel->name, made));
+    cl_uint count;
+    return *made ? build_count_parameters(*made, &count)
+                 : opencl_status(CL_INVALID_KERNEL_NAME, "clCreateKernel");
+}
+
+cldag_status program_shared_kernel(const struct driver *driver, uint32_t device,
+                                   const struct kernel_form *form, cl_kernel *found)
+{
+    const struct program *const program = form->kernel->program;
+    struct build *build;
+    TRY(find_build(driver, device, form, &build));
     if (!build->kernels)
         TRY(ALLOCATE(&build->kernels, program->kernels.count));
-    cl_kernel *const made = &build->kernels[kernel->index][is_wrapped];
+    cl_kernel *const made = &build->kernels[form->kernel->index][form->is_wrapped];
     if (!*made)
-        TRY(build_find_kernel(build->program, is_wrapped ? WRAPPER_PREFIX : "", kernel->name,
-                              made));
+        TRY(make_kernel(build, form, made));
     *found = *made;
-    return *made ? CLDAG_OK : opencl_status(CL_INVALID_KERNEL_NAME, "clCreateKernel");
+    return CLDAG_OK;
+}
+
+cldag_status program_private_kernel(const struct driver *driver, uint32_t device,
+                                    const struct kernel_form *form, cl_kernel *made)
+{
+    struct build *build;
+    TRY(find_build(driver, device, form, &build));
+    return make_kernel(build, form, made);
+}
+
+void kernel_release(cl_kernel kernel)
+{
+    if (kernel)
+        (void)clReleaseKernel(kernel);
 }
 
 static void build_free(struct build *build, size_t kernel_count)
 {
     for (size_t i = 0; build->kernels && i < kernel_count; i++)
         for (size_t form = 0; form < COUNT_OF(build->kernels[i]); form++)
-            if (build->kernels[i][form])
-                clReleaseKernel(build->kernels[i][form]);
+            kernel_release(build->kernels[i][form]);
     free(build->kernels);
     clReleaseProgram(build->program);
 }

@@ -24,11 +24,20 @@ cldag_status program_build(const struct driver *driver, struct program *program,
 /* Once every domain has built it, lists the kernels that they all have. */
 cldag_status program_describe(const struct driver *driver, struct program *program);
 
-/* The OpenCL kernel that runs `kernel` with a view, through its wrapper or not. It is built if need
- * be, and belongs to the program. */
-cldag_status program_kernel(const struct driver *driver, uint32_t domain,
-                            const struct kernel *kernel, const struct part_view *view,
-                            bool is_wrapped, cl_kernel *found);
+/* How a launch runs its kernel. */
+struct kernel_form {
+    const struct kernel *kernel;
+    struct part_view view;
+    bool is_wrapped;
+};
+
+/* An OpenCL kernel for a form on a device, which is built if need be. The shared one belongs to the
+ * program. A private one keeps its arguments, and the caller releases it. */
+cldag_status program_shared_kernel(const struct driver *driver, uint32_t device,
+                                   const struct kernel_form *form, cl_kernel *found);
+cldag_status program_private_kernel(const struct driver *driver, uint32_t device,
+                                    const struct kernel_form *form, cl_kernel *made);
+void kernel_release(cl_kernel kernel);
 
 void program_free(struct program *program);
 

@@ -8,8 +8,11 @@ cldag_status kernel_set_argument(cl_kernel kernel, uint32_t index, size_t size, 
 cldag_status queue_launch(const struct submission *submission, cl_kernel kernel,
                           const struct launch_range *range)
 {
-    return ENQUEUE(clEnqueueNDRangeKernel, submission, kernel, range->dimensions, range->offset,
-                   range->size, range->local[0] > 0 ? range->local : NULL);
+    /* NVIDIA's driver takes longer over an offset of zeros than over none. */
+    const bool has_offset = range->offset[0] | range->offset[1] | range->offset[2];
+    return ENQUEUE(clEnqueueNDRangeKernel, submission, kernel, range->dimensions,
+                   has_offset ? range->offset : NULL, range->size,
+                   range->local[0] > 0 ? range->local : NULL);
 }
 
 cldag_status queue_barrier(const struct submission *submission)

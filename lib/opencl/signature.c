@@ -48,7 +48,6 @@ static cldag_status read_parameters(cl_kernel handle, cl_uint count, struct kern
     return CLDAG_OK;
 }
 
-/* No argument has been set, so local memory in use is that of the kernel's own variables. */
 static cldag_status tighten_limits(cl_kernel handle, const struct logical_device *device,
                                    struct kernel *kernel)
 {
@@ -64,6 +63,9 @@ static cldag_status tighten_limits(cl_kernel handle, const struct logical_device
     TRY(OPENCL_INFO(used, clGetKernelWorkGroupInfo, handle, device->id, CL_KERNEL_LOCAL_MEM_SIZE));
     TRY(OPENCL_INFO(items, clGetDeviceInfo, device->id, CL_DEVICE_MAX_WORK_ITEM_SIZES));
     TRY(OPENCL_INFO(available, clGetDeviceInfo, device->id, CL_DEVICE_LOCAL_MEM_SIZE));
+    kernel->safe_group = min_i64(kernel->safe_group, (int64_t)group);
+    if (device->physical.quirks.understates_group_limit)
+        TRY(OPENCL_INFO(group, clGetDeviceInfo, device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE));
     kernel->group_limit = min_i64(kernel->group_limit, (int64_t)group);
     for (int d = 0; d < 3; d++) {
         kernel->required_local[d] = (int64_t)required[d];
@@ -71,8 +73,6 @@ static cldag_status tighten_limits(cl_kernel handle, const struct logical_device
     }
     kernel->free_local_bytes = (uint64_t)max_i64(
         min_i64((int64_t)kernel->free_local_bytes, (int64_t)available - (int64_t)used), 0);
-    /* On PoCL such a call silently shares the variables between work-groups. */
-    kernel->can_be_wrapped &= used == 0 || device->physical.inlines_local_variables;
     return CLDAG_OK;
 }
 
@@ -80,7 +80,7 @@ static cldag_status inspect(const struct driver *driver, uint32_t domain, cl_ker
                             struct kernel *kernel, bool *is_common)
 {
     cl_uint count;
-    TRY(OPENCL_INFO(count, clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS));
+    TRY(build_count_parameters(handle, &count));
     if (domain == 0)
         TRY(read_parameters(handle, count, kernel));
     *is_common = count == kernel->parameters.count;
@@ -115,6 +115,7 @@ static cldag_status add_kernel(const struct driver *driver, struct program *prog
                             .index = program->kernels.count,
                             .program = program,
                             .group_limit = INT64_MAX,
+                            .safe_group = INT64_MAX,
                             .local_limit = {INT64_MAX, INT64_MAX, INT64_MAX},
                             .free_local_bytes = INT64_MAX,
                             .can_be_wrapped = true};
@@ -139,7 +140,18 @@ static cldag_status add_kernels(const struct driver *driver, struct program *pro
     return CLDAG_OK;
 }
 
-static cldag_status add_traits(struct program *program, const char ***names, unsigned **traits)
+/* Elsewhere a call from a wrapper may silently share local variables between work-groups. Only the
+ * text can tell which kernels have some: PoCL 5 reports no local memory for any. */
+static bool can_wrap_local_variables(const struct driver *driver)
+{
+    for (uint32_t device = 0; device < driver->machine.device_count; device++)
+        if (!driver->devices[device].physical.quirks.inlines_local_variables)
+            return false;
+    return true;
+}
+
+static cldag_status add_traits(const struct driver *driver, struct program *program,
+                               const char ***names, unsigned **traits)
 {
     const size_t count = program->kernels.count;
     TRY(ALLOCATE(names, count));
@@ -147,8 +159,11 @@ static cldag_status add_traits(struct program *program, const char ***names, uns
     for (size_t i = 0; i < count; i++)
         (*names)[i] = program->kernels.items[i].name;
     TRY(source_traits(&program->source, *names, count, *traits));
-    for (size_t i = 0; i < count; i++)
-        program->kernels.items[i].traits = (*traits)[i];
+    ARRAY_EACH (struct kernel, kernel, &program->kernels) {
+        kernel->traits = (*traits)[kernel->index];
+        kernel->can_be_wrapped &=
+            !(kernel->traits & TRAIT_LOCAL_VARIABLES) || can_wrap_local_variables(driver);
+    }
     return CLDAG_OK;
 }
 
@@ -159,7 +174,7 @@ cldag_status program_describe(const struct driver *driver, struct program *progr
     unsigned *traits = NULL;
     cldag_status status = add_kernels(driver, program, &list);
     if (status == CLDAG_OK)
-        status = add_traits(program, &names, &traits);
+        status = add_traits(driver, program, &names, &traits);
     free(list);
     free(names);
     free(traits);

@@ -2,6 +2,9 @@
 #include "opencl/program.h"
 #include "run/command.h"
 
+/* Launches in loops get kernel objects of their own, as far as this goes in each domain. */
+enum { PRIVATE_KERNEL_LIMIT = 1024 };
+
 struct binder {
     struct runner *runner;
     struct binding *binding;
@@ -71,14 +74,14 @@ static cldag_status bind_launch(struct runner *runner, struct binding *binding, 
         const uint32_t buffer = plan->arguments.items[task->first_argument + i].buffer;
         launch->is_wrapped |= buffer != NO_INDEX && bound_slab(binding, buffer, device)->begin > 0;
     }
-    int64_t size[DIMENSIONS];
-    for (int d = 0; d < DIMENSIONS; d++)
-        size[d] = box_size(&instruction->box, d);
-    const struct part_view view =
-        part_view_of(task->kernel, task->dimensions, task->range.end, size);
-    launch->carries_size = view.carries_size;
-    TRY(program_kernel(&runner->driver, domain_of(runner, device), task->kernel, &view,
-                       launch->is_wrapped, &launch->kernel));
+    const struct kernel_form form = {task->kernel,
+                                     part_view_of(task->kernel, task->dimensions, task->range.end,
+                                                  instruction->box.begin, instruction->box.end),
+                                     launch->is_wrapped};
+    launch->carries_size = form.view.carries_size;
+    TRY(launch->is_private
+            ? program_private_kernel(&runner->driver, device, &form, &launch->kernel)
+            : program_shared_kernel(&runner->driver, device, &form, &launch->kernel));
     return command_set_arguments(binding, index);
 }
 
@@ -87,11 +90,15 @@ static cldag_status bind_domain(void *user, uint32_t domain)
     const struct binder *const binder = user;
     const struct plan *const plan = binder->binding->plan;
     TRY(bind_stores(binder->runner, binder->binding, domain));
+    int depth = 0;
+    size_t looped = 0;
     for (uint32_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
+        depth += (instruction->operation == OP_LOOP) - (instruction->operation == OP_END_LOOP);
         if (instruction->operation != OP_LAUNCH ||
             domain_of(binder->runner, lane_device(instruction->lane)) != domain)
             continue;
+        binder->binding->launches[i].is_private = depth > 0 && looped++ < PRIVATE_KERNEL_LIMIT;
         const cldag_status status = bind_launch(binder->runner, binder->binding, i);
         if (status != CLDAG_OK) {
             binder->runner->blame_node(plan->tasks.items[instruction->task].node);
@@ -115,6 +122,9 @@ cldag_status runner_bind(struct runner *runner, const struct plan *plan, struct 
 
 void binding_free(struct binding *binding)
 {
+    for (size_t i = 0; binding->launches && i < binding->plan->instructions.count; i++)
+        if (binding->launches[i].is_private)
+            kernel_release(binding->launches[i].kernel);
     free(binding->stores);
     free(binding->launches);
 }

@@ -1,6 +1,6 @@
 #include "run/command.h"
 
-#include "source/kernel.h"
+#include "source/part.h"
 
 #include <string.h>
 
@@ -47,14 +47,16 @@ static cldag_status submit_launch(const struct binding *binding, uint32_t index,
     const struct bound_launch *const bound = &binding->launches[index];
     struct launch_range range = {.dimensions = (cl_uint)task->dimensions + bound->carries_size};
     for (int d = 0; d < DIMENSIONS; d++) {
-        range.offset[d] = (size_t)instruction->box.begin[d];
+        range.offset[d] =
+            (size_t)(instruction->box.begin[d] - offset_bias(instruction->box.begin[d]));
         range.size[d] = (size_t)box_size(&instruction->box, d);
         range.local[d] = (size_t)task->local[d];
     }
     for (int d = 0; d < task->dimensions && bound->carries_size; d++)
         if (box_size(&instruction->box, d) != task->range.end[d])
             range.offset[task->dimensions] = (size_t)task->range.end[d];
-    TRY(command_set_arguments(binding, index));
+    if (!bound->is_private)
+        TRY(command_set_arguments(binding, index));
     return queue_launch(submission, bound->kernel, &range);
 }
 

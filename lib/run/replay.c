@@ -62,6 +62,10 @@ static cldag_status hold_next(struct replayer *replayer)
     for (uint32_t index; (index = cursor_next(&replayer->cursor)) != NO_INDEX;) {
         const struct instruction *const instruction = &plan->instructions.items[index];
         struct lane *const lane = replayer->own[instruction->lane];
+        /* Slabs may have grown since the last run. */
+        if (lane && replayer->latest[index] == 0 &&
+            replayer->run->binding->launches[index].is_private)
+            TRY(blame(replayer, index, command_set_arguments(replayer->run->binding, index)));
         replayer->latest[index] = ++replayer->serial;
         if (!lane)
             continue;

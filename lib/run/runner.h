@@ -31,7 +31,9 @@ struct binding {
     struct bound_launch {
         cl_kernel kernel;
         bool is_wrapped, carries_size;
-    } * launches; /* for each instruction */
+        bool
+            is_private; /* the kernel is this launch's own, so a run sets its arguments only once */
+    } * launches;       /* for each instruction */
 };
 
 /* Allocates and builds, and changes no buffer's contents. Slabs only grow, so a binding holds for

@@ -5,7 +5,7 @@
 #include "source/names.h"
 #include "source/traits.h"
 
-enum { EVERY_TRAIT = TRAIT_SEES_GROUPS | TRAIT_SEES_RANGE | TRAIT_SEES_SIZE | TRAIT_LOOPS };
+enum { EVERY_TRAIT = 2 * TRAIT_LOCAL_VARIABLES - 1 };
 
 unsigned builtin_traits(const char *word);
 

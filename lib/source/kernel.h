@@ -30,7 +30,8 @@ struct kernel {
     int64_t required_local[3]; /* or zeros */
 
     /* These hold on every device. */
-    int64_t group_limit;
+    int64_t group_limit; /* no larger work-group can run */
+    int64_t safe_group;  /* one up to this size is sure to */
     int64_t local_limit[3];
     uint64_t free_local_bytes;
     /* Whether a wrapper may call it with shifted pointers. If not, its slabs start at row 0. */

@@ -7,21 +7,25 @@
 #include <string.h>
 
 struct part_view part_view_of(const struct kernel *kernel, int dimensions,
-                              const int64_t whole_size[3], const int64_t part_size[3])
+                              const int64_t whole_size[3], const int64_t begin[3],
+                              const int64_t end[3])
 {
     struct part_view view = {.dimensions = dimensions};
     int cuts = 0;
     int64_t cut_size = 0;
+    bool is_biased = false;
     for (int d = 0; d < dimensions; d++) {
-        view.is_cut[d] = part_size[d] != whole_size[d];
+        view.is_cut[d] = end[d] - begin[d] != whole_size[d];
+        view.bias[d] = offset_bias(begin[d]);
         cuts += view.is_cut[d];
         cut_size = view.is_cut[d] ? whole_size[d] : cut_size;
+        is_biased |= view.bias[d] > 0;
     }
-    if (cuts == 0 || !(kernel->traits & TRAIT_SEES_RANGE))
+    if (!is_biased && (cuts == 0 || !(kernel->traits & TRAIT_SEES_RANGE)))
         return (struct part_view){0};
     if (!(kernel->traits & TRAIT_SEES_SIZE))
         return view;
-    view.carries_size = cuts == 1 && dimensions < 3 && cut_size <= INT32_MAX;
+    view.carries_size = cuts == 1 && dimensions < 3 && offset_bias(cut_size) == 0;
     for (int d = 0; d < dimensions && !view.carries_size; d++)
         view.size[d] = view.is_cut[d] ? whole_size[d] : 0;
     return view;
@@ -29,9 +33,30 @@ struct part_view part_view_of(const struct kernel *kernel, int dimensions,
 
 bool part_view_equal(const struct part_view *a, const struct part_view *b)
 {
-    return a->dimensions == b->dimensions && a->carries_size == b->carries_size &&
+    return a->salt == b->salt && a->dimensions == b->dimensions &&
+           a->carries_size == b->carries_size &&
            memcmp(a->is_cut, b->is_cut, sizeof a->is_cut) == 0 &&
-           memcmp(a->size, b->size, sizeof a->size) == 0;
+           memcmp(a->size, b->size, sizeof a->size) == 0 &&
+           memcmp(a->bias, b->bias, sizeof a->bias) == 0;
+}
+
+/* Defines a built-in anew: as `cut` along a cut dimension, and else as the driver has it. */
+static void add_correction(struct text *text, const struct part_view *view, const char *name,
+                           const char *cut)
+{
+    text_format(text, "size_t cldag_%s(uint cldag_d) { return ", name);
+    for (int d = 0; d < view->dimensions; d++)
+        if (view->is_cut[d])
+            text_format(text, "cldag_d == %d ? (%s) : ", d, cut);
+    text_format(text, "%s(cldag_d); }\n", name);
+}
+
+static void add_table(struct text *text, const char *name, const int64_t values[3])
+{
+    text_format(text,
+                "size_t %s(uint cldag_d) { return cldag_d == 0 ? %" PRId64
+                " : cldag_d == 1 ? %" PRId64 " : cldag_d == 2 ? %" PRId64 " : 0; }\n",
+                name, values[0], values[1], values[2]);
 }
 
 /* Offsets are read through get_global_id alone: in a launch of few items, PoCL compiles
@@ -39,34 +64,27 @@ bool part_view_equal(const struct part_view *a, const struct part_view *b)
  * since the user's -D options apply here too. */
 static void add_functions(struct text *text, const struct part_view *view)
 {
-    text_format(text, "size_t cldag_get_global_size(uint cldag_d) { return ");
-    for (int d = 0; d < view->dimensions; d++) {
-        if (view->is_cut[d] && view->carries_size)
-            text_format(text, "cldag_d == %d ? get_global_id(%d) : ", d, view->dimensions);
-        else if (view->size[d] > 0)
-            text_format(text, "cldag_d == %d ? (size_t)%" PRId64 " : ", d, view->size[d]);
-    }
-    text_format(text, "get_global_size(cldag_d); }\n"
-                      "size_t cldag_get_group_id(uint cldag_d) { return ");
-    for (int d = 0; d < view->dimensions; d++)
-        if (view->is_cut[d])
-            text_format(text,
-                        "cldag_d == %d ? (get_global_id(%d) - get_local_id(%d)) / "
-                        "get_local_size(%d) : ",
-                        d, d, d, d);
+    add_table(text, "cldag_bias", view->bias);
+    add_table(text, "cldag_size", view->size);
     text_format(text,
-                "get_group_id(cldag_d); }\n"
                 "uint cldag_get_work_dim(void) { return %d; }\n"
                 "size_t cldag_get_global_offset(uint cldag_d) { (void)cldag_d; return 0; }\n"
                 "size_t cldag_get_global_id(uint cldag_d) {\n"
-                "  return cldag_d < cldag_get_work_dim() ? get_global_id(cldag_d) : 0; }\n"
-                "size_t cldag_get_num_groups(uint cldag_d) {\n"
-                "  return cldag_d < cldag_get_work_dim()\n"
-                "    ? cldag_get_global_size(cldag_d) / get_local_size(cldag_d) : 1; }\n"
-                "size_t cldag_get_global_linear_id(void) {\n"
-                "  return (cldag_get_global_id(2) * cldag_get_global_size(1) +\n"
-                "    cldag_get_global_id(1)) * cldag_get_global_size(0) + get_global_id(0); }\n",
+                "  return cldag_d < cldag_get_work_dim() ?\n"
+                "    get_global_id(cldag_d) + cldag_bias(cldag_d) : 0; }\n",
                 view->dimensions);
+    add_correction(text, view, "get_global_size",
+                   view->carries_size ? "get_global_id(cldag_get_work_dim())"
+                                      : "cldag_size(cldag_d)");
+    add_correction(text, view, "get_num_groups",
+                   "cldag_get_global_size(cldag_d) / get_local_size(cldag_d)");
+    add_correction(
+        text, view, "get_group_id",
+        "(cldag_get_global_id(cldag_d) - get_local_id(cldag_d)) / get_local_size(cldag_d)");
+    text_format(text, "size_t cldag_get_global_linear_id(void) {\n"
+                      "  return (cldag_get_global_id(2) * cldag_get_global_size(1) +\n"
+                      "    cldag_get_global_id(1)) * cldag_get_global_size(0) +\n"
+                      "    cldag_get_global_id(0); }\n");
 }
 
 static void add_macros(struct text *text)
@@ -142,7 +160,8 @@ cldag_status part_text(const struct source *source, const kernel_list *kernels,
         add_macros(&whole);
     }
     text_append(&whole, source->text, strlen(source->text));
-    text_format(&whole, "#line 1 \"<cldag wrappers>\"\n");
+    text_format(&whole, "#line 1 \"<cldag wrappers>\"\ntypedef char cldag_salt_%" PRIu32 ";\n",
+                view->salt);
     ARRAY_EACH (const struct kernel, kernel, kernels)
         if (kernel->can_be_wrapped && kernel->parameters.count > 0)
             add_wrapper(&whole, kernel);

@@ -15,7 +15,9 @@ enum kernel_trait {
     /* Needs the size of the whole range: get_global_size, get_num_groups, get_global_linear_id. */
     TRAIT_SEES_SIZE = 1 << 2,
     /* Has a loop, so a work-item may cost much more than the bytes that it touches. */
-    TRAIT_LOOPS = 1 << 3
+    TRAIT_LOOPS = 1 << 3,
+    /* Declares a variable in local memory, rather than only pointers into it. */
+    TRAIT_LOCAL_VARIABLES = 1 << 4
 };
 
 /* Sets traits[i] to the traits of the kernel names[i]. Macros from -D options count. */

@@ -66,12 +66,37 @@ static bool is_idle_while(struct token token)
     return opener.symbol == '(' && token_is(condition, "0") && token_after(condition).symbol == ')';
 }
 
+/* `local` declares none where it qualifies a pointer's target: in parentheses, or in a declaration
+ * of one name. */
+static bool may_declare_local_variable(struct token token)
+{
+    enum { LONGEST_DECLARATION = 2048 }; /* tokens, which bounds the work */
+    if (!token_is(token, "local") && !token_is(token, "__local"))
+        return false;
+    while (token.kind == TOKEN_WORD)
+        token = token_after(token);
+    if (token.symbol != '*')
+        return true;
+    int depth = 0;
+    bool has_comma = false;
+    for (int i = 0; i < LONGEST_DECLARATION && token.kind != TOKEN_END; i++) {
+        depth += (token.symbol == '(') - (token.symbol == ')');
+        has_comma |= depth == 0 && token.symbol == ',';
+        if (depth < 0 || token.symbol == ';')
+            return depth >= 0 && has_comma;
+        token = token_after(token);
+    }
+    return true;
+}
+
 cldag_status usage_mention(struct usage *usage, size_t user, struct token token)
 {
     if (token.kind != TOKEN_WORD)
         return CLDAG_OK;
     size_t used;
     TRY(usage_word(usage, token, &used));
+    if (may_declare_local_variable(token))
+        TRY(usage_flag(usage, user, TRAIT_LOCAL_VARIABLES));
     const bool is_idle = !usage->nodes.items[used].is_macro && is_idle_while(token);
     return is_idle ? CLDAG_OK : usage_link(usage, user, used);
 }

@@ -70,6 +70,21 @@ START_TEST(halos_travel_while_interiors_compute)
 }
 END_TEST
 
+START_TEST(a_launch_that_barely_fills_a_device_stays_in_one_piece)
+{
+    const struct machine machine = imagined_gpus(4, SPLIT_ALWAYS);
+    cldag_buffer *const grids[] = {imagined_buffer(CLDAG_SHAPE(N, N)),
+                                   imagined_buffer(CLDAG_SHAPE(N, N))};
+    struct graph *const graph = imagined_graph();
+    const cldag_node *pass = NULL;
+    for (int i = 0; i < 2; i++)
+        pass = ADD_KERNEL(graph, CLDAG_RANGE(4096, N / 256),
+                          cldag_in(grids[i], "[256*y-8..256*y+263][*]"),
+                          cldag_out(grids[1 - i], "[256*y..256*y+255][*]"));
+    ck_assert_uint_eq(count_instructions(plan_of(graph, &machine), pass, OP_LAUNCH, ANY_DEVICE), 4);
+}
+END_TEST
+
 START_TEST(a_loop_has_no_join_and_a_size_of_its_own)
 {
     const struct machine machine = imagined_gpus(8, SPLIT_AUTO);
@@ -155,6 +170,7 @@ Suite *test_suite(void)
     TCase *const tests = tcase_create("halo");
     tcase_add_loop_test(tests, a_stencil_exchanges_one_row_each_way_at_each_cut, 0, 7);
     tcase_add_loop_test(tests, halos_travel_while_interiors_compute, 0, 3);
+    tcase_add_test(tests, a_launch_that_barely_fills_a_device_stays_in_one_piece);
     tcase_add_test(tests, a_loop_has_no_join_and_a_size_of_its_own);
     tcase_add_test(tests, a_repeat_of_nothing_is_nothing);
     tcase_add_test(tests, data_stays_where_it_is_between_graphs);

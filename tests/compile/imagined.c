@@ -28,6 +28,7 @@ struct machine imagined_gpus(uint32_t count, enum split_mode split)
                                              .memory_bytes = UINT64_C(80) << 30,
                                              .largest_allocation = UINT64_C(20) << 30,
                                              .bytes_per_second = 3e12,
+                                             .parallel_items = 270000,
                                              .link_bytes_per_second = 12e9,
                                              .launch_seconds = 5e-6};
     return machine;
@@ -69,6 +70,7 @@ cldag_node *add_kernel(struct graph *graph, cldag_range range, const cldag_arg *
     struct kernel *const kernel = keep(sizeof *kernel);
     *kernel = (struct kernel){.name = "imagined",
                               .group_limit = 1024,
+                              .safe_group = 256,
                               .local_limit = {1024, 1024, 64},
                               .can_be_wrapped = true};
     const struct parameter pointer = {.kind = PARAMETER_GLOBAL, .name = "p", .type_name = "float*"};

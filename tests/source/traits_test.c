@@ -7,7 +7,8 @@ enum {
     RANGE = TRAIT_SEES_RANGE,
     SIZE = TRAIT_SEES_RANGE | TRAIT_SEES_SIZE,
     LOOPS = TRAIT_LOOPS,
-    ALL = GROUPS | SIZE | LOOPS
+    VARIABLES = GROUPS | TRAIT_LOCAL_VARIABLES,
+    ALL = VARIABLES | SIZE | LOOPS
 };
 
 /* A neighbour whose traits show when the whole program's words are used. */
@@ -27,7 +28,6 @@ static const struct example {
     {K("out[get_global_id(0)] = 1"), 0, NULL},
     {K("get_local_id(0)"), GROUPS, NULL},
     {K("get_enqueued_local_size(0)"), GROUPS, NULL},
-    {K("__local int a[4]"), GROUPS, NULL},
     {K("sub_group_reduce_add(1)"), GROUPS, NULL},
     {K("__asm__(\"\")"), GROUPS, NULL},
     {K("get_group_id(0)"), GROUPS | RANGE, NULL},
@@ -39,6 +39,17 @@ static const struct example {
     {K("again: goto again"), LOOPS, NULL},
     {K("do {} while (0)"), 0, NULL},
     {K("int locale, barriers; /* for } */ printf(\"barrier }\", '}')"), 0, NULL},
+
+    /* Local variables, as against pointers into local memory */
+    {K("__local int a[4]"), VARIABLES, NULL},
+    {K("volatile local unsigned int n"), VARIABLES, NULL},
+    {K("local int *p, a[4]"), VARIABLES, NULL},
+    {K("global int *local p"), VARIABLES, NULL},
+    {"#define SHARED local\n" K("SHARED int a[4]"), VARIABLES, NULL},
+    {"typedef local int shared;\n" K("shared a[4]"), VARIABLES, NULL},
+    {"kernel void k(local int *a, local const float4 *b, int n) {}", GROUPS, NULL},
+    {K("local int *p = f((local int *)out, 1)"), GROUPS, NULL},
+    {"kernel void other(void) { local int a[4]; }\n" K(""), 0, NULL},
 
     /* Reach */
     {REDUCE K("*out = 1"), 0, NULL},
