@@ -1,0 +1,124 @@
+/* Selectors and environment variables. */
+#include "api/fixture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void set(const char *variable, const char *value)
+{
+    ck_assert_int_eq(setenv(variable, value, 1), 0);
+}
+
+/* PoCL then has two devices, whose names start with these words. */
+static void offer_two_devices(void)
+{
+    set("POCL_DEVICES", "basic pthread");
+}
+
+static size_t count_of(const char *selector)
+{
+    cldag_context *const context = cldag_context_new(selector);
+    const size_t count = cldag_device_count(context);
+    cldag_context_free(context);
+    return count;
+}
+
+START_TEST(selectors_count_devices)
+{
+    offer_two_devices();
+    ck_assert_uint_eq(count_of("basic"), 1);
+    ck_assert_uint_eq(count_of("BASIC/3"), 3);
+    ck_assert_uint_eq(count_of("basic:0/2"), 2);
+    ck_assert_uint_eq(count_of(" basic/2 , pthread "), 3);
+    ck_assert_uint_eq(count_of("basic,basic/2,basic"), 2);
+    ck_assert_uint_eq(count_of("basic/64"), 64);
+    ck_assert_uint_eq(count_of("cpu:1"), 1);
+    ck_assert_uint_ge(count_of("cpu"), 2);
+    ck_assert_uint_eq(count_of("cpu/2"), 2 * count_of("cpu"));
+    ck_assert_uint_eq(count_of("all,cpu"), count_of("all"));
+}
+END_TEST
+
+START_TEST(devices_come_in_the_order_named)
+{
+    offer_two_devices();
+    cldag_context *const context = cldag_context_new("pthread,basic");
+    ck_assert_ptr_nonnull(strstr(cldag_device_name(context, 0), "pthread"));
+    ck_assert_ptr_nonnull(strstr(cldag_device_name(context, 1), "basic"));
+    ck_assert_int_eq(cldag_device_kind_of(context, 1), CLDAG_DEVICE_CPU);
+    ck_assert_uint_eq(cldag_device_compute_units(context, 1), 1);
+
+    ck_assert_ptr_null(cldag_device_name(context, 2));
+    ck_assert_int_eq(cldag_device_kind_of(context, 2), CLDAG_DEVICE_NONE);
+    ck_assert_uint_eq(cldag_device_compute_units(context, 2), 0);
+    ck_assert_ptr_null(cldag_device_name(NULL, 0));
+    cldag_context_free(context);
+}
+END_TEST
+
+START_TEST(a_selector_that_matches_nothing_lists_the_devices)
+{
+    static const char *const selectors[] = {
+        "abacus", "basic:1", "basic,abacus", "basic,",    ",",
+        "/2",     "basic/",  "basic/-1",     "basic/2:0", "basic:99999999999999999999"};
+    offer_two_devices();
+    for (size_t i = 0; i < sizeof selectors / sizeof *selectors; i++) {
+        ck_assert_msg(count_of(selectors[i]) == 0, "\"%s\" was accepted", selectors[i]);
+        ASSERT_ERROR_SAYS("no device matches");
+        ASSERT_ERROR_SAYS("pthread");
+    }
+}
+END_TEST
+
+START_TEST(the_number_of_logical_devices_is_limited)
+{
+    static const char *const selectors[] = {"basic/0", "basic/65", "basic/40,pthread/25",
+                                            "basic/99999999999999999999"};
+    offer_two_devices();
+    for (size_t i = 0; i < sizeof selectors / sizeof *selectors; i++) {
+        ck_assert_msg(count_of(selectors[i]) == 0, "\"%s\" was accepted", selectors[i]);
+        ASSERT_ERROR_SAYS("1 to 64 logical devices");
+    }
+}
+END_TEST
+
+START_TEST(the_variable_stands_in_for_a_missing_selector)
+{
+    offer_two_devices();
+    set("CLDAG_DEVICES", "basic/7");
+    ck_assert_uint_eq(count_of(NULL), 7);
+    ck_assert_uint_eq(count_of(""), 7);
+    ck_assert_uint_eq(count_of("basic/2"), 2);
+
+    set("CLDAG_DEVICES", "abacus");
+    ck_assert_uint_eq(count_of(NULL), 0);
+    ASSERT_ERROR_SAYS("CLDAG_DEVICES: no device matches \"abacus\"");
+
+    set("CLDAG_DEVICES", "");
+    ck_assert_uint_ge(count_of(NULL), 1);
+}
+END_TEST
+
+START_TEST(a_wrong_mode_lists_the_right_ones)
+{
+    set("CLDAG_SPLIT", "yes");
+    ck_assert_uint_eq(count_of(test_device()), 0);
+    ASSERT_ERROR_SAYS("CLDAG_SPLIT is \"yes\"; write auto, always or never");
+
+    set("CLDAG_SPLIT", "");
+    set("CLDAG_LINK", "wire");
+    ck_assert_uint_eq(count_of(test_device()), 0);
+    ASSERT_ERROR_SAYS("CLDAG_LINK is \"wire\"; write auto, relay or shared");
+
+    set("CLDAG_LINK", "");
+    ck_assert_uint_ge(count_of(test_device()), 1);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return SUITE_OF(
+        "devices", selectors_count_devices, devices_come_in_the_order_named,
+        a_selector_that_matches_nothing_lists_the_devices, the_number_of_logical_devices_is_limited,
+        the_variable_stands_in_for_a_missing_selector, a_wrong_mode_lists_the_right_ones);
+}

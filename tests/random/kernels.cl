@@ -1,0 +1,50 @@
+/* Each kernel does the same work, but learns of its place in the range in another way. */
+#include "item.h"
+
+#define PARAMETERS                                                                                 \
+    global uchar *a, global uchar *b, global uchar *c, struct table table, int4 range, int k
+
+static struct item item_at(const struct table *table, int4 id, int4 range, int k)
+{
+    struct item item = {{id.x, id.y, id.z, 0, 0, 0, 0}, {range.x, range.y, range.z}, k};
+    for (int d = 0; d < 3 && table->local_size[0] > 0; d++)
+        item.id[ID_GROUP_X + d] = item.id[d] / table->local_size[d];
+    return item;
+}
+
+static void work(global uchar *a, global uchar *b, global uchar *c, const struct table *table,
+                 struct item item)
+{
+    global uchar *const data[OPERANDS] = {a, b, c};
+    item_run(table, data, &item);
+}
+
+#define EACH(built_in) (int4)(built_in(0), built_in(1), built_in(2), 0)
+
+kernel void by_ids(PARAMETERS)
+{
+    work(a, b, c, &table, item_at(&table, EACH(get_global_id), range, k));
+}
+
+kernel void by_sizes(PARAMETERS)
+{
+    work(a, b, c, &table, item_at(&table, EACH(get_global_id), EACH(get_global_size), k));
+}
+
+kernel void by_groups(PARAMETERS)
+{
+    const int4 id = EACH(get_group_id) * EACH(get_local_size) + EACH(get_local_id);
+    work(a, b, c, &table, item_at(&table, id, EACH(get_num_groups) * EACH(get_local_size), k));
+}
+
+/* Each item does the work of another item of its group. */
+kernel void by_exchange(PARAMETERS)
+{
+    local int4 ids[GROUP_LIMIT];
+    const int4 size = EACH(get_local_size);
+    const int4 place = EACH(get_local_id);
+    const int slot = (place.z * size.y + place.y) * size.x + place.x;
+    ids[slot] = EACH(get_global_id);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    work(a, b, c, &table, item_at(&table, ids[size.x * size.y * size.z - 1 - slot], range, k));
+}

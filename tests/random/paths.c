@@ -1,0 +1,63 @@
+#include "random/paths.h"
+
+#include "geometry/stride.h"
+
+static unsigned path_if(bool is_taken, enum path path)
+{
+    return is_taken ? (unsigned)path : 0;
+}
+
+static unsigned paths_of_copy(const struct plan *plan, const struct device *device,
+                              const struct instruction *copy)
+{
+    const struct store *const from = &plan->stores.items[copy->from];
+    const struct store *const to = &plan->stores.items[copy->to];
+    const struct plan_buffer *const buffer = &plan->buffers.items[copy->buffer];
+    const struct stride_pattern pattern =
+        stride_pattern_of(&buffer->extent, &copy->box, buffer->element_size);
+    const bool packs =
+        from->kind == STORE_SLAB && to->kind == STORE_SCRATCH && stride_pattern_is_narrow(&pattern);
+    const bool touches_host = from->kind == STORE_HOST || to->kind == STORE_HOST;
+    return path_if(to->kind == STORE_SLAB && to->first_row > 0, PATH_OFFSET_SLAB) |
+           path_if(from->kind == STORE_SLAB && to->kind == STORE_SLAB, PATH_DIRECT) |
+           path_if(to->kind == STORE_STAGING, PATH_RELAY) |
+           path_if(to->kind == STORE_SCRATCH, PATH_SCRATCH) |
+           path_if(packs && !device->uses_host_memory, PATH_PACKING) |
+           path_if(touches_host && !device->uses_host_memory, PATH_HELD);
+}
+
+/* `launched` has the devices that this execution of the task has used so far. */
+static unsigned paths_of_launch(const struct plan *plan, const struct instruction *launch,
+                                device_set *launched)
+{
+    const struct box *const range = &plan->tasks.items[launch->task].range;
+    const device_set device = device_bit(lane_device(launch->lane));
+    const bool is_again = *launched & device;
+    *launched |= device;
+    int cuts = 0;
+    for (int d = 0; d < DIMENSIONS; d++)
+        cuts += box_size(&launch->box, d) < box_size(range, d);
+    return path_if(cuts > 0, PATH_SPLIT) | path_if(cuts > 1, PATH_GRID) |
+           path_if(is_again, PATH_STRIPS);
+}
+
+unsigned paths_of(const struct plan *plan, const struct machine *machine)
+{
+    unsigned paths = 0;
+    int depth = 0;
+    device_set launched = 0;
+    ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
+        const enum operation operation = instruction->operation;
+        depth += (operation == OP_LOOP) - (operation == OP_END_LOOP);
+        paths |= path_if(depth > 0, PATH_LOOP) | path_if(depth > 1, PATH_NESTED_LOOP) |
+                 path_if(operation == OP_ZERO, PATH_HOST_ZEROS);
+        if (instruction->starts_task)
+            launched = 0;
+        if (operation == OP_LAUNCH)
+            paths |= paths_of_launch(plan, instruction, &launched);
+        if (operation == OP_COPY)
+            paths |=
+                paths_of_copy(plan, &machine->devices[lane_device(instruction->lane)], instruction);
+    }
+    return paths;
+}

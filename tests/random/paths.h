@@ -1,0 +1,24 @@
+/* Which of the compiler's and the runner's paths a plan takes. */
+#ifndef CLDAG_TESTS_RANDOM_PATHS_H
+#define CLDAG_TESTS_RANDOM_PATHS_H
+
+#include "plan/plan.h"
+
+enum path {
+    PATH_LOOP = 1 << 0,
+    PATH_NESTED_LOOP = 1 << 1,
+    PATH_HOST_ZEROS = 1 << 2,  /* a download of elements that were never written */
+    PATH_SPLIT = 1 << 3,       /* a launch of part of a range */
+    PATH_GRID = 1 << 4,        /* the same, cut along two dimensions */
+    PATH_STRIPS = 1 << 5,      /* a part cut into an interior and strips */
+    PATH_OFFSET_SLAB = 1 << 6, /* a slab that lacks the first row */
+    PATH_DIRECT = 1 << 7,      /* a copy from slab to slab */
+    PATH_RELAY = 1 << 8,
+    PATH_SCRATCH = 1 << 9,
+    PATH_PACKING = 1 << 10, /* a narrow column copied to scratch on a device with its own memory */
+    PATH_HELD = 1 << 11     /* a copy between such a device and a user's array */
+};
+
+unsigned paths_of(const struct plan *plan, const struct machine *machine);
+
+#endif

@@ -1,0 +1,29 @@
+/* Plays a case's script through the public API. Its runs are left to the caller. */
+#ifndef CLDAG_TESTS_RANDOM_PLAYER_H
+#define CLDAG_TESTS_RANDOM_PLAYER_H
+
+#include "random/case.h"
+
+#include <cldag.h>
+
+struct player {
+    const struct random_case *script;
+    size_t devices; /* that pins choose from */
+    cldag_program *program;
+    bool owns_program;
+    unsigned char *host;
+    cldag_buffer *buffers[CASE_BUFFERS];
+    cldag_graph *graphs[CASE_GRAPHS];
+    cldag_node *nodes[CASE_GRAPHS][CASE_NODES];
+};
+
+/* Builds kernels.cl. */
+cldag_program *player_program(cldag_context *context);
+
+/* A case that frees its program early builds one of its own. The others borrow `program`. */
+struct player player_open(const struct random_case *script, cldag_context *context,
+                          cldag_program *program, size_t devices);
+void player_step(struct player *player, const struct step *step);
+void player_close(struct player *player);
+
+#endif

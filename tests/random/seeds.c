@@ -1,0 +1,22 @@
+#include "random/seeds.h"
+
+#include <check.h>
+#include <stdlib.h>
+
+static int number_in(const char *variable, int otherwise)
+{
+    const char *const value = getenv(variable);
+    return value && *value ? (int)strtol(value, NULL, 10) : otherwise;
+}
+
+struct seeds seeds_chosen(int default_count)
+{
+    const int first = number_in("CLDAG_TEST_SEED", 0);
+    const int count = number_in("CLDAG_TEST_SEEDS", default_count);
+    return (struct seeds){first, first + count, count >= default_count};
+}
+
+void seeds_mark(int seed)
+{
+    _mark_point("seed", seed);
+}

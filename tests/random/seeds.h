@@ -1,0 +1,17 @@
+/* The seeds that a test program plays: CLDAG_TEST_SEEDS of them, from CLDAG_TEST_SEED on. */
+#ifndef CLDAG_TESTS_RANDOM_SEEDS_H
+#define CLDAG_TESTS_RANDOM_SEEDS_H
+
+#include <stdbool.h>
+
+struct seeds {
+    int first, end;
+    bool is_full; /* there are enough to expect that they take every path */
+};
+
+struct seeds seeds_chosen(int default_count);
+
+/* Names a seed in Check's report, should the process die while playing it. */
+void seeds_mark(int seed);
+
+#endif
