@@ -31,6 +31,20 @@ static cldag_status refuse(const struct compiler *compiler, const struct store *
     return CLDAG_ERROR_MEMORY;
 }
 
+/* A kernel that cannot be wrapped takes each slab as if it were the whole buffer, even one that
+ * this launch does not touch. This adds an empty access at row 0 of each. */
+static cldag_status add_origins(struct compiler *compiler, const struct task *task, uint32_t device)
+{
+    const struct plan *const plan = compiler->plan;
+    for (uint32_t i = 0; i < task->argument_count; i++) {
+        const uint32_t buffer = plan->arguments.items[task->first_argument + i].buffer;
+        const uint32_t slab = buffer == NO_INDEX ? NO_INDEX : plan_slab(plan, buffer, device);
+        if (slab != NO_INDEX)
+            TRY(ARRAY_PUSH(&compiler->accesses, (struct access){.buffer = buffer, .store = slab}));
+    }
+    return CLDAG_OK;
+}
+
 cldag_status allocate(struct compiler *compiler)
 {
     struct plan *const plan = compiler->plan;
@@ -39,15 +53,15 @@ cldag_status allocate(struct compiler *compiler)
     const struct task *culprit = NULL;
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         const struct task *const task = &plan->tasks.items[instruction->task];
-        const bool needs_row_zero =
-            instruction->operation == OP_LAUNCH && !task_kernel(task)->can_be_wrapped;
         TRY(plan_accesses(plan, instruction, &compiler->accesses));
+        if (instruction->operation == OP_LAUNCH && !task_kernel(task)->can_be_wrapped)
+            TRY(add_origins(compiler, task, lane_device(instruction->lane)));
         ARRAY_EACH (const struct access, access, &compiler->accesses) {
             struct store *const slab = &plan->stores.items[access->store];
             if (slab->kind != STORE_SLAB)
                 continue;
             used[slab->device] -= slab_size(plan, slab);
-            slab->first_row = min_i64(slab->first_row, needs_row_zero ? 0 : access->box.begin[0]);
+            slab->first_row = min_i64(slab->first_row, access->box.begin[0]);
             slab->end_row = max_i64(slab->end_row, access->box.end[0]);
             used[slab->device] += slab_size(plan, slab);
             if (!too_large && !fits(compiler, slab, used)) {

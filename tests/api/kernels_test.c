@@ -118,6 +118,30 @@ START_TEST(a_required_group_size_is_used_with_local_memory)
 }
 END_TEST
 
+/* PoCL cannot run such a kernel on a slab that lacks the start of its buffer. */
+START_TEST(a_kernel_with_local_variables_may_leave_a_buffer_untouched)
+{
+    struct fixture f =
+        fixture_open(DEVICES, "kernel void mark(global uint *out) { out[get_global_id(0)] = 1; }\n"
+                              "kernel void mirror(global uint *out, global const uint *first) {\n"
+                              "  local uint values[8];\n"
+                              "  const uint x = get_global_id(0);\n"
+                              "  values[x % 8] = x + (x == 0 ? first[0] : 0);\n"
+                              "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+                              "  out[x] = values[7 - x % 8]; }");
+    uint32_t host[ITEMS];
+    cldag_buffer *const marks = cldag_buffer_new(f.context, CLDAG_UINT, CLDAG_SHAPE(ITEMS));
+    cldag_buffer *const out = cldag_buffer_new(f.context, CLDAG_UINT, CLDAG_SHAPE(ITEMS));
+    ADD_KERNEL(f, "mark", CLDAG_RANGE(ITEMS), cldag_out(marks, "[x]"));
+    cldag_node_set_local(
+        ADD_KERNEL(f, "mirror", CLDAG_RANGE(ITEMS), cldag_out(out, "[x]"), cldag_in(marks, "[-x]")),
+        CLDAG_RANGE(8));
+    fixture_read(&f, out, host);
+    ASSERT_EACH(i, ITEMS, host[i] == (i ^ 7) + (i == 7));
+    cldag_context_free(f.context);
+}
+END_TEST
+
 START_TEST(a_kernel_may_be_named_like_a_built_in)
 {
     struct fixture f =
@@ -179,9 +203,11 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return SUITE_OF(
-        "kernels", every_scalar_type_arrives, typedefs_vectors_and_constant_pointers_are_accepted,
-        structs_and_strings_are_copied_when_a_node_is_added,
-        a_required_group_size_is_used_with_local_memory, a_kernel_may_be_named_like_a_built_in,
-        options_define_macros, a_kernel_needs_no_arguments, a_program_needs_no_kernels);
+    return SUITE_OF("kernels", every_scalar_type_arrives,
+                    typedefs_vectors_and_constant_pointers_are_accepted,
+                    structs_and_strings_are_copied_when_a_node_is_added,
+                    a_required_group_size_is_used_with_local_memory,
+                    a_kernel_with_local_variables_may_leave_a_buffer_untouched,
+                    a_kernel_may_be_named_like_a_built_in, options_define_macros,
+                    a_kernel_needs_no_arguments, a_program_needs_no_kernels);
 }
