@@ -90,7 +90,8 @@ START_TEST(structs_and_strings_are_copied_when_a_node_is_added)
         cldag_node *const node =
             ADD_KERNEL(f, name, CLDAG_RANGE(ITEMS), cldag_out(out, footprint),
                        cldag_bytes(line, sizeof line), cldag_bytes(pair, sizeof pair));
-        line[1] = name[0] = footprint[1] = '0';
+        line[1] = 0;
+        name[0] = footprint[1] = '0';
         run_round(&f, round, node, out, host);
         ASSERT_EACH(i, ITEMS, host[i][0] == 5 + 7 * (int)i && host[i][1] == -1 && host[i][2] == 9);
     }

@@ -7,7 +7,7 @@ static void add_bound(struct text *text, const struct subscript *subscript, int 
 {
     static const char *const ids[] = {"x", "y", "z", "gx", "gy", "gz"};
     text_format(text, "(");
-    if (subscript->scale[side] != 0)
+    if (subscript->id != ID_NONE && subscript->scale[side] != 0)
         text_format(text, "%d*%s+", subscript->scale[side], ids[subscript->id]);
     text_format(text, "%d%s)", subscript->offset[side], subscript->adds_k ? "+$k" : "");
     if (subscript->divisor > 1)
