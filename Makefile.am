@@ -22,7 +22,7 @@ BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = quickstart tools
 
-include_HEADERS = include/cldag.h
+include_HEADERS = include/cldag.h include/cldag_macros.h include/cldag_opencl.h
 pkgconfig_DATA = cldag.pc
 
 # The library's code, as an archive through which tests reach hidden functions.

@@ -3,16 +3,16 @@
  * Given true footprints, a run gives the result of running the nodes one by one, in the order they
  * were added, on one device. This header is the API reference.
  *
- * Any thread may call any function. Calls on objects of one context take turns, and runs take
- * effect in the order they were started. */
+ * Any thread may call any function. A context does one run at a time, in the order they were
+ * started. <cldag_opencl.h> adds what is needed to mix cldag with other OpenCL code. */
 #ifndef CLDAG_H
 #define CLDAG_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
-#include <initializer_list>
 extern "C" {
 #endif
 
@@ -39,7 +39,9 @@ typedef enum cldag_status {
     CLDAG_ERROR_FILE,     /* a kernel file cannot be read */
     CLDAG_ERROR_BUILD,    /* a program does not compile; the message has the compiler's log */
     CLDAG_ERROR_DEVICE,   /* no device matches, or a driver failed */
-    CLDAG_ERROR_INTERNAL  /* a fault in cldag */
+    CLDAG_ERROR_INTERNAL, /* a fault in cldag */
+    CLDAG_ERROR_CALLBACK, /* a host or native node's function did not return 0 */
+    CLDAG_CANCELLED
 } cldag_status;
 
 /* The message of this thread's last failure, or "". The next failure overwrites it. */
@@ -53,7 +55,7 @@ const char *cldag_last_error(void);
  * CLDAG_SPLIT and CLDAG_LINK are read here too. */
 cldag_context *cldag_context_new(const char *devices);
 
-/* Also frees every program, buffer and graph made from the context. Accepts NULL. */
+/* Cancels any runs, and also frees everything made from the context. Accepts NULL. */
 void cldag_context_free(cldag_context *context);
 
 /* The number of logical devices; 0 for NULL. */
@@ -76,7 +78,7 @@ size_t cldag_device_compute_units(const cldag_context *context, size_t device);
 
 /* Builds OpenCL C for every device. `options` are those of clBuildProgram, or NULL. Includes are
  * looked for beside the including file (for a string, in the working folder), then in each -I
- * folder. Names that start with `cldag_` are reserved. */
+ * folder. Names that start with `cldag_` are reserved. Builds are cached; see CLDAG_CACHE. */
 cldag_program *cldag_program_from_source(cldag_context *context, const char *source,
                                          const char *options);
 cldag_program *cldag_program_from_file(cldag_context *context, const char *path,
@@ -119,6 +121,26 @@ cldag_buffer *cldag_buffer_new(cldag_context *context, cldag_type type, cldag_sh
 /* Graphs that use the buffer keep it alive. Accepts NULL. */
 void cldag_buffer_free(cldag_buffer *buffer);
 
+/* Host memory that GPUs copy at the full speed of their link, where they copy from malloc's several
+ * times slower. It takes a while to get, so keep it. It is freed with the context at the latest. */
+void *cldag_pinned_new(cldag_context *context, size_t bytes);
+void cldag_pinned_free(cldag_context *context, void *memory);
+
+/* Some elements of a buffer: cldag_box_of(CLDAG_AT(row, column), CLDAG_SHAPE(rows, columns)). */
+typedef struct cldag_box {
+    cldag_shape origin, shape;
+} cldag_box;
+#define CLDAG_AT CLDAG_SHAPE
+cldag_box cldag_box_of(cldag_shape origin, cldag_shape shape);
+
+typedef enum cldag_operator {
+    CLDAG_SUM = 1, /* integers wrap round */
+    CLDAG_MIN,     /* in a reduction, a NaN wins */
+    CLDAG_MAX,
+    CLDAG_OR,            /* of the bits of integers */
+    CLDAG_SUM_OF_SQUARES /* for reductions only */
+} cldag_operator;
+
 /* ---- Kernel arguments ----------------------------------------------------------------------- */
 
 /* Made by the functions below. The fields are private. */
@@ -131,6 +153,9 @@ typedef struct cldag_arg {
     const void *bytes;
     size_t size;
     unsigned char value[8];
+    cldag_graph *loop;
+    cldag_shape shape;
+    double numbers[2];
     uint64_t reserved[4];
 } cldag_arg;
 
@@ -141,6 +166,19 @@ typedef struct cldag_arg {
 cldag_arg cldag_in(cldag_buffer *buffer, const char *footprint);
 cldag_arg cldag_out(cldag_buffer *buffer, const char *footprint);
 cldag_arg cldag_inout(cldag_buffer *buffer, const char *reads, const char *writes);
+
+/* An output whose old contents are given up, which spares fetching them. The kernel must write
+ * every element of the footprint, so one with gaps, such as "[2*x]", is refused. */
+cldag_arg cldag_overwrite(cldag_buffer *buffer, const char *footprint);
+
+/* An output that the kernel scatters into with atomics that apply `operation`, such as a histogram.
+ * The kernel can then be split: each device gets a private copy, merged afterwards. So it may not
+ * use the values that it finds there. */
+cldag_arg cldag_accumulate(cldag_buffer *buffer, cldag_operator operation);
+
+/* What a bare buffer among a kernel's arguments stands for: it may be read anywhere, and written
+ * anywhere unless the kernel's pointer is const. */
+cldag_arg cldag_bare(cldag_buffer *buffer);
 
 cldag_arg cldag_char(int8_t value);
 cldag_arg cldag_uchar(uint8_t value);
@@ -155,6 +193,19 @@ cldag_arg cldag_double(double value);
 
 /* A vector or a struct, by value. The bytes are copied when the node is added. */
 cldag_arg cldag_bytes(const void *value, size_t size);
+
+/* These three are values that change without a new plan, so a footprint cannot name them. */
+
+/* Whatever `variable`, of `type`, holds when each run is started. */
+cldag_arg cldag_variable(cldag_type type, const void *variable);
+
+/* Whatever a buffer of one element holds when the node is reached. It comes by way of the host, so
+ * in a tight loop it is quicker to pass the buffer itself. */
+cldag_arg cldag_value_of(cldag_buffer *buffer);
+
+/* start + step * i as a scalar `type`, in iteration i of the nearest enclosing loop over `body`. i
+ * is 0 if there is none, as when the body is run by itself. */
+cldag_arg cldag_index(cldag_graph *body, cldag_type type, double start, double step);
 
 /* Memory for a `local` pointer. */
 cldag_arg cldag_local(size_t bytes);
@@ -179,12 +230,55 @@ void cldag_graph_free(cldag_graph *graph);
 cldag_node *cldag_add_upload(cldag_graph *graph, cldag_buffer *buffer, const void *host);
 cldag_node *cldag_add_download(cldag_graph *graph, cldag_buffer *buffer, void *host);
 
-/* cldag_add_kernel(graph, program, name, range, arguments...) launches a kernel. Strings are
- * copied. A range with a zero in it makes a node that does nothing. */
+/* The same for a box, whose first element is at `host`. There, `row_pitch` bytes lie between the
+ * starts of its innermost rows, and `plane_pitch`, a multiple of that, between the planes of a box
+ * of three dimensions. A pitch of 0 means no gap. */
+cldag_node *cldag_add_upload_box(cldag_graph *graph, cldag_buffer *buffer, cldag_box box,
+                                 const void *host, size_t row_pitch, size_t plane_pitch);
+cldag_node *cldag_add_download_box(cldag_graph *graph, cldag_buffer *buffer, cldag_box box,
+                                   void *host, size_t row_pitch, size_t plane_pitch);
+
+/* Sets elements to `value`: any argument that is a value of the buffer's type. */
+cldag_node *cldag_add_fill(cldag_graph *graph, cldag_buffer *buffer, cldag_arg value);
+cldag_node *cldag_add_fill_box(cldag_graph *graph, cldag_buffer *buffer, cldag_box box,
+                               cldag_arg value);
+
+/* Copies a buffer to one of the same type and shape, or a box to `origin` in a buffer of the same
+ * type and dimensions. Within one buffer, the two places may not overlap. */
+cldag_node *cldag_add_copy(cldag_graph *graph, cldag_buffer *to, cldag_buffer *from);
+cldag_node *cldag_add_copy_box(cldag_graph *graph, cldag_buffer *to, cldag_shape origin,
+                               cldag_buffer *from, cldag_box box);
+
+/* Reduces `input`, or the products of `a` and `b`, which have one type and shape, into a buffer of
+ * one element. Elements are first converted to the result's type, which may be wider. They are
+ * combined pairwise in an order that the shape alone fixes, so the result is the same bit for bit
+ * on any number of devices. Each device reduces the rows that it holds. */
+cldag_node *cldag_add_reduce(cldag_graph *graph, cldag_buffer *result, cldag_operator operation,
+                             cldag_buffer *input);
+cldag_node *cldag_add_dot(cldag_graph *graph, cldag_buffer *result, cldag_buffer *a,
+                          cldag_buffer *b);
+
+/* cldag_add_kernel(graph, program, name, range, arguments...) launches a kernel, with up to 39
+ * arguments; the function takes any number. Strings are copied. A range with a zero in it makes a
+ * node that does nothing. */
 #define cldag_add_kernel(graph, program, name, ...)                                                \
-    CLDAG_ADD_KERNEL_(graph, program, name, __VA_ARGS__, cldag_local(0))
+    CLDAG_CALL_(cldag_add_kernel_array, (graph, program, name), __VA_ARGS__, cldag_local(0))
 cldag_node *cldag_add_kernel_array(cldag_graph *graph, cldag_program *program, const char *name,
                                    cldag_range range, const cldag_arg *arguments, size_t count);
+
+/* A host node's function. arguments[i] points to a value, or to element 0 of an array shaped like a
+ * buffer, of which the function may touch what it declared. Anything but 0 fails the run. */
+typedef int cldag_host_function(void *user, void *const *arguments);
+
+/* cldag_add_host(graph, function, user, arguments...) calls a function on the host, while devices
+ * go on with work that does not depend on it. Host nodes run in order among themselves, on the
+ * thread that called cldag_run, or on one of cldag's after cldag_start. Their footprints use no
+ * ids. To order one against the upload or download of an array that it touches by itself, use
+ * cldag_node_after. */
+#define cldag_add_host(graph, function, ...)                                                       \
+    CLDAG_CALL_(cldag_add_host_array, (graph, function), __VA_ARGS__, cldag_local(0))
+cldag_node *cldag_add_host_array(cldag_graph *graph, cldag_host_function *function, void *user,
+                                 const cldag_arg *arguments, size_t count);
 
 /* Runs `body` a number of times, with no join between iterations. The body is referenced, not
  * copied, so later edits to it count. */
@@ -193,10 +287,66 @@ cldag_node *cldag_add_repeat(cldag_graph *graph, cldag_graph *body, size_t times
 /* A join: every earlier node finishes, on every device, before any later node starts. */
 cldag_node *cldag_add_barrier(cldag_graph *graph);
 
+/* A test of the value in a buffer of one scalar. A NaN is neither above nor below anything. The
+ * fields are private. */
+typedef struct cldag_condition {
+    cldag_buffer *buffer;
+    int64_t comparison;
+    double threshold;
+} cldag_condition;
+cldag_condition cldag_nonzero(cldag_buffer *buffer);
+cldag_condition cldag_above(cldag_buffer *buffer, double threshold);
+cldag_condition cldag_below(cldag_buffer *buffer, double threshold);
+
+/* Runs `body` while the condition holds, testing before each iteration, and at most `limit` times.
+ * Reaching the limit is no error; cldag_node_iterations tells. */
+cldag_node *cldag_add_while(cldag_graph *graph, cldag_condition condition, cldag_graph *body,
+                            size_t limit);
+
+/* Runs `then` if the condition holds, else `otherwise`, which may be NULL. */
+cldag_node *cldag_add_if(cldag_graph *graph, cldag_condition condition, cldag_graph *then,
+                         cldag_graph *otherwise);
+
+/* ---- Running -------------------------------------------------------------------------------- */
+
 /* Plans the graph if it is new or was edited, runs it, and waits for it. When it returns, nothing
- * is in flight. If a driver fails part way, the elements that the graph writes are in doubt, and
- * runs that read them are refused until they are written anew. */
+ * is in flight. If a run fails or is cancelled part way, the elements that the graph writes are in
+ * doubt, and runs that read them are refused until they are written anew. */
 cldag_status cldag_run(cldag_graph *graph);
+
+/* Queues a run and returns at once. Its host arrays are in use until it ends. Editing the graph or
+ * its bodies meanwhile does not affect it, but waits until its turn has come. */
+cldag_status cldag_start(cldag_graph *graph);
+
+/* Whether every run of the graph has ended. */
+bool cldag_poll(cldag_graph *graph);
+
+/* Waits for every run of the graph, and reports the first failure of those that cldag_start queued
+ * since the last wait. A node's function, or a progress function, cannot wait or run. */
+cldag_status cldag_wait(cldag_graph *graph);
+
+/* Asks every run of the graph to end early with CLDAG_CANCELLED, and returns at once. Commands that
+ * a device already has still finish. */
+void cldag_cancel(cldag_graph *graph);
+
+/* `fraction` rises to 1, counting commands, and a while loop's as if it will reach its limit.
+ * Anything but 0 cancels the run. */
+typedef int cldag_progress_function(void *user, double fraction);
+
+/* Has `function`, or NULL for none, called about ten times a second during later runs and once when
+ * they succeed, on the thread that runs host nodes. */
+void cldag_graph_on_progress(cldag_graph *graph, cldag_progress_function *function, void *user);
+
+/* cldag_call(program, name, range, arguments...) runs one kernel on host arrays and waits for it.
+ */
+#define cldag_call(program, name, ...)                                                             \
+    CLDAG_CALL_(cldag_call_array, (program, name), __VA_ARGS__, cldag_local(0))
+cldag_status cldag_call_array(cldag_program *program, const char *name, cldag_range range,
+                              const cldag_arg *arguments, size_t count);
+
+/* A host array as an argument of cldag_call. The kernel reads it, and unless its pointer is const,
+ * changes it, within `footprint`. */
+cldag_arg cldag_array(const void *host, cldag_type type, cldag_shape shape, const char *footprint);
 
 /* ---- Nodes ---------------------------------------------------------------------------------- */
 
@@ -204,13 +354,21 @@ cldag_status cldag_run(cldag_graph *graph);
  * observe its group gets a size chosen from the kernel and the whole range alone. */
 void cldag_node_set_local(cldag_node *node, cldag_range local);
 
-/* Runs a kernel node whole on one device, or sends an upload there. On a repeat node, it applies to
+/* Runs a node whole on one device, or sends an upload there. On a loop or an if, it applies to
  * every node inside that has no pin of its own. */
 void cldag_node_pin(cldag_node *node, size_t device);
 
 /* An explicit edge: `node` starts after `earlier`, which was added to the same graph before it,
  * has finished. Edges that follow from footprints need no call. */
 void cldag_node_after(cldag_node *node, cldag_node *earlier);
+
+/* Gives an upload or a download another host array, for runs started from now on. That needs no new
+ * plan unless it changes how the graph's host arrays overlap. */
+void cldag_node_set_host(cldag_node *node, const void *host);
+
+/* How often a loop ran its body, the last time that a run reached it; for an if, 1 if the condition
+ * held. During a run it is the count so far. */
+size_t cldag_node_iterations(const cldag_node *node);
 
 /* The number of devices that the node's last run used; 0 before its first. */
 size_t cldag_node_device_count(const cldag_node *node);
@@ -222,32 +380,14 @@ double cldag_node_device_share(const cldag_node *node, size_t device);
  * not run, or is no kernel. */
 const char *cldag_node_why_whole(const cldag_node *node);
 
-/* ---- Private to the macros above ------------------------------------------------------------ */
-
-#define CLDAG_SIZES_(make, ...) CLDAG_PAD_(make, CLDAG_COUNT_(__VA_ARGS__), __VA_ARGS__, 1, 1, 1)
-#define CLDAG_PAD_(make, count, a, b, c, ...) make(count, (size_t)(a), (size_t)(b), (size_t)(c))
-#define CLDAG_COUNT_(...) CLDAG_NINTH_(__VA_ARGS__, 8, 7, 6, 5, 4, 3, 2, 1, 0)
-#define CLDAG_NINTH_(a, b, c, d, e, f, g, h, ninth, ...) ninth
-
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif
 
-/* The list ends in a spare argument, so that it is never empty. */
 #ifdef __cplusplus
 }
-inline cldag_node *cldag_add_kernel_list_(cldag_graph *graph, cldag_program *program,
-                                          const char *name, cldag_range range,
-                                          std::initializer_list<cldag_arg> list)
-{
-    return cldag_add_kernel_array(graph, program, name, range, list.begin(), list.size() - 1);
-}
-#define CLDAG_ADD_KERNEL_(graph, program, name, range, ...)                                        \
-    cldag_add_kernel_list_(graph, program, name, range, {__VA_ARGS__})
-#else
-#define CLDAG_ADD_KERNEL_(graph, program, name, range, ...)                                        \
-    cldag_add_kernel_array(graph, program, name, range, (const cldag_arg[]){__VA_ARGS__},          \
-                           sizeof((const cldag_arg[]){__VA_ARGS__}) / sizeof(cldag_arg) - 1)
 #endif
+
+#include <cldag_macros.h>
 
 #endif
