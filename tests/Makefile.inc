@@ -62,6 +62,8 @@ test_programs += tests/field/built_ins_test
 tests_field_built_ins_test_LDADD = $(field_test_libs)
 test_programs += tests/field/concurrency_test
 tests_field_concurrency_test_LDADD = $(field_test_libs)
+test_programs += tests/field/driver_limits_test
+tests_field_driver_limits_test_LDADD = $(public_test_libs)
 test_programs += tests/field/ordering_test
 tests_field_ordering_test_LDADD = $(field_test_libs)
 test_programs += tests/field/progress_test
@@ -103,6 +105,11 @@ tests_source_text_test_LDADD = $(internal_test_libs)
 test_programs += tests/source/traits_test
 tests_source_traits_test_LDADD = $(internal_test_libs)
 
+## Choosing devices
+
+test_programs += tests/machine/select_test
+tests_machine_select_test_LDADD = $(internal_test_libs)
+
 ## The verifier
 
 noinst_HEADERS += tests/plan/verify_sample.h
@@ -122,3 +129,40 @@ test_programs += tests/compile/halo_test
 tests_compile_halo_test_LDADD = $(compile_test_libs)
 test_programs += tests/compile/split_test
 tests_compile_split_test_LDADD = $(compile_test_libs)
+
+## The public functions
+
+check_LTLIBRARIES += tests/api/libshared.la
+tests_api_libshared_la_SOURCES = tests/api/fixture.c tests/api/fixture.h
+api_test_libs = tests/api/libshared.la $(public_test_libs)
+
+test_programs += tests/api/buffers_test
+tests_api_buffers_test_LDADD = $(api_test_libs)
+test_programs += tests/api/checks_test
+tests_api_checks_test_LDADD = $(api_test_libs)
+test_programs += tests/api/devices_test
+tests_api_devices_test_LDADD = $(api_test_libs)
+test_programs += tests/api/errors_test
+tests_api_errors_test_LDADD = $(api_test_libs)
+test_programs += tests/api/kernels_test
+tests_api_kernels_test_LDADD = $(api_test_libs)
+test_programs += tests/api/large_test
+tests_api_large_test_LDADD = $(api_test_libs)
+test_programs += tests/api/nodes_test
+tests_api_nodes_test_LDADD = $(api_test_libs)
+
+## Random graphs
+
+check_LTLIBRARIES += tests/random/libshared.la
+tests_random_libshared_la_SOURCES = tests/random/case.h tests/random/declare.c \
+	tests/random/declare.h tests/random/draw.h tests/random/generate.c tests/random/generate.h \
+	tests/random/generate_launch.c tests/random/item.h tests/random/model.c \
+	tests/random/model.h tests/random/paths.c tests/random/paths.h tests/random/player.c \
+	tests/random/player.h tests/random/seeds.c tests/random/seeds.h
+random_test_libs = tests/random/libshared.la $(internal_test_libs)
+
+test_programs += tests/random/imagined_test
+tests_random_imagined_test_LDADD = $(random_test_libs)
+test_programs += tests/random/run_test
+tests_random_run_test_LDADD = $(random_test_libs)
+EXTRA_DIST += tests/random/kernels.cl
