@@ -11,7 +11,7 @@ typedef uint64_t device_set;
 
 static inline device_set device_bit(uint32_t device)
 {
-    return UINT64_C(1) << device;
+    return UINT64_C(1) << device % DEVICE_LIMIT;
 }
 
 /* The devices below `count`, which is above 0. */

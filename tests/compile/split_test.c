@@ -52,7 +52,7 @@ START_TEST(aligns_cuts_so_that_parts_write_apart)
     for (uint32_t device = 1; device < 3; device++) {
         const int64_t cut = items_on(plan, node, device).begin[0];
         ck_assert_int_eq(cut % cases[_i].period, cases[_i].phase);
-        ck_assert_int_le(llabs(cut - 32 * 1009 * (int64_t)device / 3), cases[_i].period);
+        ck_assert_int_le(llabs(cut - (int64_t)device * 32 * 1009 / 3), cases[_i].period);
     }
 }
 END_TEST
