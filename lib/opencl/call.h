@@ -11,7 +11,8 @@ void opencl_describe_failure(cl_int code, const char *what);
 
 static inline cldag_status opencl_failure_status(cl_int code)
 {
-    return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY
+    return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_INVALID_BUFFER_SIZE ||
+                   code == CL_OUT_OF_HOST_MEMORY
                ? CLDAG_ERROR_MEMORY
                : CLDAG_ERROR_DEVICE;
 }

@@ -132,6 +132,12 @@ static cldag_status add_kernel(const struct driver *driver, struct program *prog
 
 static cldag_status add_kernels(const struct driver *driver, struct program *program, char **names)
 {
+    /* NVIDIA's driver crashes when asked for the names of no kernels. */
+    size_t count;
+    TRY(OPENCL_INFO(count, clGetProgramInfo, program->builds[0].items[0].program,
+                    CL_PROGRAM_NUM_KERNELS));
+    if (count == 0)
+        return CLDAG_OK;
     TRY_OPENCL_STRING(names, clGetProgramInfo, program->builds[0].items[0].program,
                       CL_PROGRAM_KERNEL_NAMES);
     char *rest;

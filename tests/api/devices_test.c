@@ -2,14 +2,13 @@
 #include "api/fixture.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void set(const char *variable, const char *value)
 {
     ck_assert_int_eq(setenv(variable, value, 1), 0);
 }
 
-/* PoCL then has two devices, whose names start with these words. */
+/* PoCL then has two devices, the first with one compute unit. Their names vary with its version. */
 static void offer_two_devices(void)
 {
     set("POCL_DEVICES", "basic pthread");
@@ -26,12 +25,10 @@ static size_t count_of(const char *selector)
 START_TEST(selectors_count_devices)
 {
     offer_two_devices();
-    ck_assert_uint_eq(count_of("basic"), 1);
-    ck_assert_uint_eq(count_of("BASIC/3"), 3);
-    ck_assert_uint_eq(count_of("basic:0/2"), 2);
-    ck_assert_uint_eq(count_of(" basic/2 , pthread "), 3);
-    ck_assert_uint_eq(count_of("basic,basic/2,basic"), 2);
-    ck_assert_uint_eq(count_of("basic/64"), 64);
+    ck_assert_uint_eq(count_of("CPU:0/3"), 3);
+    ck_assert_uint_eq(count_of(" cpu:0/2 , cpu:1 "), 3);
+    ck_assert_uint_eq(count_of("cpu:0,cpu:0/2,cpu:0"), 2);
+    ck_assert_uint_eq(count_of("cpu:0/64"), 64);
     ck_assert_uint_eq(count_of("cpu:1"), 1);
     ck_assert_uint_ge(count_of("cpu"), 2);
     ck_assert_uint_eq(count_of("cpu/2"), 2 * count_of("cpu"));
@@ -42,9 +39,12 @@ END_TEST
 START_TEST(devices_come_in_the_order_named)
 {
     offer_two_devices();
-    cldag_context *const context = cldag_context_new("pthread,basic");
-    ck_assert_ptr_nonnull(strstr(cldag_device_name(context, 0), "pthread"));
-    ck_assert_ptr_nonnull(strstr(cldag_device_name(context, 1), "basic"));
+    cldag_context *const first = cldag_context_new("cpu:0");
+    cldag_context *const context = cldag_context_new("cpu:1,cpu:0");
+    ck_assert_pstr_ne(cldag_device_name(context, 0), cldag_device_name(first, 0));
+    ck_assert_pstr_eq(cldag_device_name(context, 1), cldag_device_name(first, 0));
+    ck_assert_uint_eq(count_of(cldag_device_name(first, 0)), 1);
+    cldag_context_free(first);
     ck_assert_int_eq(cldag_device_kind_of(context, 1), CLDAG_DEVICE_CPU);
     ck_assert_uint_eq(cldag_device_compute_units(context, 1), 1);
 
@@ -59,21 +59,21 @@ END_TEST
 START_TEST(a_selector_that_matches_nothing_lists_the_devices)
 {
     static const char *const selectors[] = {
-        "abacus", "basic:1", "basic,abacus", "basic,",    ",",
-        "/2",     "basic/",  "basic/-1",     "basic/2:0", "basic:99999999999999999999"};
+        "abacus", "cpu:2",  "cpu:0,abacus", "cpu:0,",  ",",
+        "/2",     "cpu:0/", "cpu:0/-1",     "cpu/2:0", "cpu:99999999999999999999"};
     offer_two_devices();
     for (size_t i = 0; i < sizeof selectors / sizeof *selectors; i++) {
         ck_assert_msg(count_of(selectors[i]) == 0, "\"%s\" was accepted", selectors[i]);
         ASSERT_ERROR_SAYS("no device matches");
-        ASSERT_ERROR_SAYS("pthread");
+        ASSERT_ERROR_SAYS("all:1  ");
     }
 }
 END_TEST
 
 START_TEST(the_number_of_logical_devices_is_limited)
 {
-    static const char *const selectors[] = {"basic/0", "basic/65", "basic/40,pthread/25",
-                                            "basic/99999999999999999999"};
+    static const char *const selectors[] = {"cpu:0/0", "cpu:0/65", "cpu:0/40,cpu:1/25",
+                                            "cpu:0/99999999999999999999"};
     offer_two_devices();
     for (size_t i = 0; i < sizeof selectors / sizeof *selectors; i++) {
         ck_assert_msg(count_of(selectors[i]) == 0, "\"%s\" was accepted", selectors[i]);
@@ -85,10 +85,10 @@ END_TEST
 START_TEST(the_variable_stands_in_for_a_missing_selector)
 {
     offer_two_devices();
-    set("CLDAG_DEVICES", "basic/7");
+    set("CLDAG_DEVICES", "cpu:0/7");
     ck_assert_uint_eq(count_of(NULL), 7);
     ck_assert_uint_eq(count_of(""), 7);
-    ck_assert_uint_eq(count_of("basic/2"), 2);
+    ck_assert_uint_eq(count_of("cpu:0/2"), 2);
 
     set("CLDAG_DEVICES", "abacus");
     ck_assert_uint_eq(count_of(NULL), 0);

@@ -45,8 +45,10 @@ static void disguise(struct machine *machine, unsigned guise)
 {
     for (uint32_t i = 0; i < machine->device_count; i++) {
         struct device *const device = &machine->devices[i];
-        if (guise & SLOW)
+        if (guise & SLOW) {
             device->bytes_per_second = 1e4;
+            device->parallel_items = 0;
+        }
         if (guise & UNEVEN)
             device->bytes_per_second *= 1 + i * 2 % 3;
         if (guise & NO_SHARING)
