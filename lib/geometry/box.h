@@ -74,6 +74,27 @@ static inline struct box box_slice(const struct box *box, int dimension, int64_t
     return slice;
 }
 
+/* The smallest box that holds both, either of which may be empty. */
+static inline struct box box_hull(const struct box *a, const struct box *b)
+{
+    if (box_is_empty(a) || box_is_empty(b))
+        return box_is_empty(a) ? *b : *a;
+    struct box hull;
+    for (int d = 0; d < DIMENSIONS; d++) {
+        hull.begin[d] = min_i64(a->begin[d], b->begin[d]);
+        hull.end[d] = max_i64(a->end[d], b->end[d]);
+    }
+    return hull;
+}
+
+static inline bool box_contains(const struct box *outer, const struct box *inner)
+{
+    for (int d = 0; d < DIMENSIONS; d++)
+        if (inner->begin[d] < outer->begin[d] || inner->end[d] > outer->end[d])
+            return false;
+    return true;
+}
+
 /* The place of `point` among the elements of `extent`, counted in C order. */
 static inline int64_t box_offset(const struct box *extent, const int64_t point[DIMENSIONS])
 {

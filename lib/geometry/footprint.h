@@ -33,6 +33,9 @@ cldag_status footprint_parse(const char *text, const struct footprint_scope *sco
 bool footprint_is_anywhere(const struct footprint *footprint); /* parsed from NULL */
 bool footprint_uses_groups(const struct footprint *footprint);
 
+/* Whether the boxes of some set of work-items may take in elements that none of them touches. */
+bool footprint_has_gaps(const struct footprint *footprint);
+
 /* Not empty, within the buffer, and possibly overlapping. */
 struct footprint_boxes {
     size_t count;

@@ -36,6 +36,10 @@ bool region_map_equal(const struct region_map *a, const struct region_map *b);
 /* Replaces `copy`, which is left as it was on failure. */
 cldag_status region_map_copy(struct region_map *copy, const struct region_map *original);
 
+/* Gives `map` the numbers that `source` has within `box`. Failure is as for region_map_set. */
+cldag_status region_map_paste(struct region_map *map, const struct region_map *source,
+                              const struct box *box);
+
 /* Leaves a map of zeros. */
 void region_map_free(struct region_map *map);
 

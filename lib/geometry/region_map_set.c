@@ -102,3 +102,14 @@ cldag_status region_map_set(struct region_map *map, const struct box *box, uint6
 {
     return box_is_empty(box) ? CLDAG_OK : set_bands(map, box, 0, value);
 }
+
+cldag_status region_map_paste(struct region_map *map, const struct region_map *source,
+                              const struct box *box)
+{
+    region_list regions = {0};
+    cldag_status status = region_map_list(source, box, &regions);
+    for (size_t i = 0; status == CLDAG_OK && i < regions.count; i++)
+        status = region_map_set(map, &regions.items[i].box, regions.items[i].value);
+    ARRAY_FREE(&regions);
+    return status;
+}

@@ -4,6 +4,16 @@
 
 #include "geometry/box.h"
 
+/* An array in memory: the element at its first byte, and the bytes between neighbours along each
+ * dimension. The last pitch is the size of an element. */
+struct array_view {
+    int64_t origin[DIMENSIONS];
+    size_t pitch[DIMENSIONS];
+};
+
+/* The array that holds just `box`, without gaps. */
+struct array_view array_view_of(const struct box *box, size_t element_size);
+
 /* `planes` planes of `runs` runs of `run_bytes` contiguous bytes. */
 struct stride_pattern {
     size_t offset;
@@ -11,12 +21,10 @@ struct stride_pattern {
     size_t run_pitch, plane_pitch;
 };
 
-/* The pattern with the longest runs for `box`, which is not empty, in an array over `extent`. */
-struct stride_pattern stride_pattern_of(const struct box *extent, const struct box *box,
-                                        size_t element_size);
-
-/* The same runs, laid end to end from offset 0. */
-struct stride_pattern stride_pattern_packed(const struct stride_pattern *pattern);
+/* The pattern of `box`, which is not empty, in `view`, with the longest runs that are contiguous in
+ * `other` too. */
+struct stride_pattern stride_pattern_of(const struct array_view *view,
+                                        const struct array_view *other, const struct box *box);
 
 /* From the first byte to just past the last. */
 size_t stride_pattern_span(const struct stride_pattern *pattern);

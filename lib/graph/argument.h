@@ -1,7 +1,8 @@
-/* A kernel node's arguments, checked against the kernel's signature. */
+/* A node's arguments, checked against the kernel's signature if there is one. */
 #ifndef CLDAG_GRAPH_ARGUMENT_H
 #define CLDAG_GRAPH_ARGUMENT_H
 
+#include "base/type.h"
 #include "geometry/footprint.h"
 #include "graph/buffer.h"
 #include "source/kernel.h"
@@ -11,35 +12,81 @@ enum argument_kind {
     ARGUMENT_IN = 1,
     ARGUMENT_OUT,
     ARGUMENT_INOUT,
+    ARGUMENT_OVERWRITE,
+    ARGUMENT_ACCUMULATE, /* `size` is the operator */
+    ARGUMENT_BARE,
+    ARGUMENT_VALUE_OF, /* the last kind with a buffer, and the first that is a value */
     ARGUMENT_VALUE,
-    ARGUMENT_LOCAL
+    ARGUMENT_VARIABLE,
+    ARGUMENT_INDEX,
+    ARGUMENT_LOCAL,
+    ARGUMENT_ARRAY
 };
 
-static inline bool argument_is_buffer(const cldag_arg *argument)
+static inline bool argument_names_buffer(const cldag_arg *argument)
 {
-    return argument->kind >= ARGUMENT_IN && argument->kind <= ARGUMENT_INOUT;
+    return argument->kind >= ARGUMENT_IN && argument->kind <= ARGUMENT_VALUE_OF;
 }
 
-struct argument {
-    struct buffer *buffer; /* a counted reference */
-    struct footprint *reads, *writes;
-    void *value;
-    size_t size; /* of the value or the local memory */
+static inline bool argument_is_value(const cldag_arg *argument)
+{
+    return argument->kind >= ARGUMENT_VALUE_OF && argument->kind <= ARGUMENT_INDEX;
+}
+
+struct loop_index {
+    const struct graph *body; /* only compared */
+    struct progression progression;
 };
 
-/* A launch as the user described it. */
+/* What it takes to split a kernel that accumulates. */
+struct accumulator {
+    struct kernel *clear, *merge;
+    size_t count;
+    struct buffer *privates[]; /* for each device, counted references */
+};
+
+struct argument {
+    enum argument_kind kind;
+    struct buffer *buffer; /* a counted reference */
+    struct footprint *reads, *writes;
+    void *value; /* a constant, a variable's value for this run, or a struct loop_index */
+    size_t size; /* of the value or the local memory */
+    union {
+        const void *variable;
+        struct accumulator *accumulator; /* NULL on a machine with one device */
+    };
+};
+
+/* A launch or a call of a function, as the user described it. */
 struct call {
-    struct kernel *kernel;
+    struct kernel *kernel; /* NULL for a function */
     int dimensions;
     struct box range;
     const cldag_arg *arguments;
     size_t count;
-    struct buffer *(*buffer_of)(cldag_buffer *handle);
 };
 
-/* Makes one argument for each of the kernel's parameters. */
-cldag_status arguments_new(const struct call *call, struct argument **arguments);
+/* A public buffer or graph starts with the struct that it stands for. */
+static inline struct buffer *buffer_of(cldag_buffer *handle)
+{
+    return (struct buffer *)handle;
+}
 
+static inline struct graph *graph_of(cldag_graph *handle)
+{
+    return (struct graph *)handle;
+}
+
+cldag_status arguments_new(const struct call *call, struct argument **arguments);
 void arguments_free(struct argument *arguments, size_t count);
+
+/* The halves of arguments_new. `parameter` has no type name where there is no signature. */
+cldag_status argument_take_buffer(const struct call *call, const struct parameter *parameter,
+                                  const cldag_arg *given, struct argument *argument);
+cldag_status argument_take_value(const struct parameter *parameter, const cldag_arg *given,
+                                 struct argument *argument);
+
+/* The type of an argument that is a value. */
+cldag_type argument_value_type(const cldag_arg *given);
 
 #endif

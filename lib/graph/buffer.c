@@ -1,6 +1,6 @@
 #include "graph/buffer.h"
 
-#include "graph/type.h"
+#include "base/type.h"
 
 cldag_status box_from_sizes(const char *what, size_t dimensions, const size_t size[DIMENSIONS],
                             size_t item_size, struct box *box)
@@ -31,4 +31,35 @@ cldag_status buffer_describe(struct buffer *buffer, cldag_type type, const cldag
     buffer->dimensions = (int)shape->dimensions;
     return box_from_sizes("buffer's shape", shape->dimensions, shape->size, buffer->element_size,
                           &buffer->extent);
+}
+
+cldag_status buffer_box(const struct buffer *buffer, const cldag_box *given, struct box *box)
+{
+    const size_t dimensions = (size_t)buffer->dimensions;
+    if (given->origin.dimensions != dimensions || given->shape.dimensions != dimensions)
+        return FAIL(CLDAG_ERROR_ARGUMENT,
+                    "the box's origin has %zu numbers and its shape %zu, but the buffer has %zu "
+                    "dimensions",
+                    given->origin.dimensions, given->shape.dimensions, dimensions);
+    *box = buffer->extent;
+    for (size_t d = 0; d < dimensions; d++) {
+        const size_t room = (size_t)buffer->extent.end[d];
+        const size_t origin = given->origin.size[d];
+        if (origin > room || given->shape.size[d] > room - origin)
+            return FAIL(
+                CLDAG_ERROR_ARGUMENT,
+                "in dimension %zu the box takes %zu elements from index %zu, but the buffer "
+                "has %zu",
+                d, given->shape.size[d], origin, room);
+        *box = box_slice(box, (int)d, (int64_t)origin, (int64_t)(origin + given->shape.size[d]));
+    }
+    return CLDAG_OK;
+}
+
+cldag_status buffer_check_single(const struct buffer *buffer, const char *what)
+{
+    if (box_volume(&buffer->extent) == 1)
+        return CLDAG_OK;
+    return FAIL(CLDAG_ERROR_ARGUMENT, "%s needs a buffer of one element, but this has %zu", what,
+                (size_t)box_volume(&buffer->extent));
 }

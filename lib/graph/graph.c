@@ -1,5 +1,7 @@
 #include "graph/graph.h"
 
+#include "base/type.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -18,22 +20,54 @@ static cldag_status append(struct graph *graph, const cldag_node *model, cldag_n
     return CLDAG_OK;
 }
 
-cldag_status graph_add_transfer(struct graph *graph, enum node_kind kind, struct buffer *buffer,
-                                void *host, cldag_node **node)
+/* Widens the pitch of a dimension, which is that of an array without gaps, unless `pitch` is 0. */
+static cldag_status set_pitch(struct transfer_node *transfer, int dimension, size_t pitch,
+                              const char *name)
 {
-    if (!host && !box_is_empty(&buffer->extent))
-        return FAIL(CLDAG_ERROR_ARGUMENT, "the host array is NULL");
-    const cldag_node model = {.kind = kind, .held = &buffer->object, .transfer = {buffer, host}};
+    size_t *const pitches = transfer->view.pitch;
+    if (dimension < 0 || box_is_empty(&transfer->box))
+        return CLDAG_OK;
+    const size_t inner = pitches[dimension + 1];
+    const size_t least = inner * (size_t)box_size(&transfer->box, dimension + 1);
+    pitches[dimension] = pitch > 0 ? pitch : least;
+    if (pitches[dimension] < least ||
+        pitches[dimension] > (size_t)(BOX_VOLUME_LIMIT / box_size(&transfer->box, dimension)))
+        return FAIL(
+            CLDAG_ERROR_ARGUMENT,
+            "the %s pitch is %zu bytes; the box needs at least %zu, and at most 2^48 in all", name,
+            pitches[dimension], least);
+    if (dimension + 2 < transfer->buffer->dimensions && pitches[dimension] % inner != 0)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "the plane pitch %zu is no multiple of the row pitch %zu",
+                    pitch, inner);
+    return CLDAG_OK;
+}
+
+cldag_status graph_add_transfer(struct graph *graph, enum node_kind kind, struct buffer *buffer,
+                                const struct host_box *place, cldag_node **node)
+{
+    cldag_node model = {.kind = kind,
+                        .held = &buffer->object,
+                        .transfer = {.buffer = buffer, .box = buffer->extent}};
+    struct transfer_node *const transfer = &model.transfer;
+    if (place->box)
+        TRY(buffer_box(buffer, place->box, &transfer->box));
+    transfer->view = array_view_of(&transfer->box, buffer->element_size);
+    TRY(set_pitch(transfer, buffer->dimensions - 2, place->row_pitch, "row"));
+    TRY(set_pitch(transfer, buffer->dimensions - 3, place->plane_pitch, "plane"));
+    TRY(node_set_host(&model, place->host));
+    transfer->host = place->host;
     return append(graph, &model, node);
 }
 
-cldag_status graph_add_kernel(struct graph *graph, struct object *program, const struct call *call,
-                              cldag_node **node)
+cldag_status graph_add_launch(struct graph *graph, enum node_kind kind, struct object *program,
+                              const struct call *call, cldag_node **node)
 {
-    cldag_node model = {
-        .kind = NODE_KERNEL,
-        .held = program,
-        .launch = {.kernel = call->kernel, .dimensions = call->dimensions, .range = call->range}};
+    cldag_node model = {.kind = kind,
+                        .held = program,
+                        .launch = {.kernel = call->kernel,
+                                   .dimensions = call->dimensions,
+                                   .range = call->range,
+                                   .argument_count = call->count}};
     TRY(arguments_new(call, &model.launch.arguments));
     const cldag_status status = append(graph, &model, node);
     if (status != CLDAG_OK)
@@ -52,21 +86,41 @@ static cldag_status deepen(struct graph *body, int depth, const struct graph *ou
     if (depth > NESTING_LIMIT)
         return FAIL(CLDAG_ERROR_ARGUMENT, "repeats nest more than %d deep", NESTING_LIMIT);
     for (size_t i = 0; i < body->nodes.count; i++)
-        if (body->nodes.items[i]->kind == NODE_REPEAT)
-            TRY(deepen(body->nodes.items[i]->repeat.body, depth + 1, outer));
+        for (size_t which = 0; node_body(body->nodes.items[i], which); which++)
+            TRY(deepen(node_body(body->nodes.items[i], which), depth + 1, outer));
     body->depth = depth;
     return CLDAG_OK;
 }
 
-cldag_status graph_add_repeat(struct graph *graph, struct graph *body, uint64_t times,
-                              cldag_node **node)
+static cldag_status check_condition(const struct block_node *block)
 {
-    if (times > (uint64_t)BOX_VOLUME_LIMIT)
+    if (block->condition.comparison < COMPARE_NONZERO ||
+        block->condition.comparison > COMPARE_BELOW)
         return FAIL(CLDAG_ERROR_ARGUMENT,
-                    "%" PRIu64 " times is past the limit of 2^48; was the count negative?", times);
-    TRY(deepen(body, graph->depth + 1, graph));
-    const cldag_node model = {.kind = NODE_REPEAT, .held = &body->object, .repeat = {body, times}};
-    return append(graph, &model, node);
+                    "make the condition with cldag_nonzero, cldag_above or cldag_below");
+    if (!type_is_number(block->tested->type))
+        return FAIL(CLDAG_ERROR_ARGUMENT, "a condition tests an integer, a float or a double");
+    return buffer_check_single(block->tested, "a condition");
+}
+
+cldag_status graph_add_block(struct graph *graph, enum node_kind kind,
+                             const struct block_node *block, cldag_node **node)
+{
+    cldag_node model = {
+        .kind = kind, .held = block->tested ? &block->tested->object : NULL, .block = *block};
+    /* SIZE_MAX is a natural way to say that a while loop has no limit. */
+    if (kind == NODE_REPEAT && block->times > (uint64_t)BOX_VOLUME_LIMIT)
+        return FAIL(CLDAG_ERROR_ARGUMENT,
+                    "%" PRIu64 " times is past the limit of 2^48; was the count negative?",
+                    block->times);
+    if (block->tested)
+        TRY(check_condition(block));
+    for (size_t which = 0; node_body(&model, which); which++)
+        TRY(deepen(node_body(&model, which), graph->depth + 1, graph));
+    TRY(append(graph, &model, node));
+    for (size_t which = 0; node_body(&model, which); which++)
+        object_retain(&node_body(&model, which)->object);
+    return CLDAG_OK;
 }
 
 cldag_status graph_add_barrier(struct graph *graph, cldag_node **node)
@@ -76,8 +130,10 @@ cldag_status graph_add_barrier(struct graph *graph, cldag_node **node)
 
 static void node_free(cldag_node *node)
 {
-    if (node->kind == NODE_KERNEL)
-        arguments_free(node->launch.arguments, node->launch.kernel->parameters.count);
+    if (node_is_launch(node))
+        arguments_free(node->launch.arguments, node->launch.argument_count);
+    for (size_t which = 0; node_body(node, which); which++)
+        object_release(&node_body(node, which)->object);
     if (node->held)
         object_release(node->held);
     ARRAY_FREE(&node->after);
@@ -99,7 +155,6 @@ void graph_spoil(struct graph *graph)
         return;
     graph->status = error_last()->status;
     graph->message = strdup(error_last()->message);
-    graph->edits++;
 }
 
 cldag_status graph_check(const struct graph *graph)

@@ -2,13 +2,61 @@
 #ifndef CLDAG_GRAPH_GRAPH_H
 #define CLDAG_GRAPH_GRAPH_H
 
+#include "geometry/stride.h"
 #include "graph/argument.h"
+#include "graph/reduction.h"
 
 #define NOT_PINNED UINT32_MAX
 
 enum { NESTING_LIMIT = 32 };
 
-enum node_kind { NODE_UPLOAD, NODE_DOWNLOAD, NODE_KERNEL, NODE_BARRIER, NODE_REPEAT };
+enum node_kind {
+    NODE_UPLOAD,
+    NODE_DOWNLOAD,
+    NODE_BARRIER,
+    /* These have a `launch`. */
+    NODE_KERNEL,
+    NODE_FILL,
+    NODE_COPY,
+    NODE_REDUCE,
+    NODE_NATIVE,
+    NODE_HOST,
+    /* These have a `block`. */
+    NODE_REPEAT,
+    NODE_WHILE,
+    NODE_IF
+};
+
+struct transfer_node {
+    struct buffer *buffer;
+    struct box box;
+    struct array_view view; /* of the host array */
+    void *host;             /* for the run that is being planned or done */
+    void *next_host;        /* for runs started from now on */
+};
+
+struct launch_node {
+    struct kernel *kernel; /* NULL for a reduction or a function */
+    int dimensions;
+    struct box range;
+    int64_t local[DIMENSIONS]; /* or zeros */
+    struct argument *arguments;
+    size_t argument_count;
+    union {
+        struct {
+            void (*function)(void);
+            void *user;
+        };
+        struct reduce_kernels reduce;
+    };
+};
+
+struct block_node {
+    struct graph *bodies[2]; /* counted references; the second is an if's `otherwise`, or NULL */
+    uint64_t times;          /* at most */
+    struct buffer *tested;   /* NULL for a repeat */
+    struct condition condition;
+};
 
 struct device_load {
     uint32_t device;
@@ -20,48 +68,60 @@ struct cldag_node {
     uint32_t pin;
     struct graph *graph;
     size_t position;
-    struct object *held; /* the buffer, program or body that the node keeps alive */
+    struct object *held; /* the buffer or program that the node keeps alive */
     ARRAY(size_t) after; /* positions of earlier nodes */
     union {
-        struct {
-            struct buffer *buffer;
-            void *host;
-        } transfer;
-        struct {
-            struct kernel *kernel;
-            int dimensions;
-            struct box range;
-            int64_t local[DIMENSIONS]; /* or zeros */
-            struct argument *arguments;
-        } launch;
-        struct {
-            struct graph *body;
-            uint64_t times;
-        } repeat;
+        struct transfer_node transfer;
+        struct launch_node launch;
+        struct block_node block;
     };
 
     /* What the last run did. */
     ARRAY(struct device_load) loads;
     const char *why_whole;
+    _Atomic uint64_t iterations;
 };
+
+static inline bool node_is_transfer(const cldag_node *node)
+{
+    return node->kind <= NODE_DOWNLOAD;
+}
+
+static inline bool node_is_launch(const cldag_node *node)
+{
+    return node->kind >= NODE_KERNEL && node->kind <= NODE_HOST;
+}
+
+/* A body of the node, 0 or 1, or NULL if it has no such. */
+static inline struct graph *node_body(const cldag_node *node, size_t which)
+{
+    return node->kind >= NODE_REPEAT && which < 2 ? node->block.bodies[which] : NULL;
+}
 
 struct graph {
     struct object object;
     ARRAY(cldag_node *) nodes;
     uint64_t edits; /* a plan holds while this is unchanged, in the graph and its bodies */
-    int depth;      /* how many repeats it has stood inside at most */
+    int depth;      /* how many blocks it has stood inside at most */
     /* The first failed edit. */
     cldag_status status;
     char *message;
 };
 
+/* A box of a buffer, and how it lies in a host array. */
+struct host_box {
+    const cldag_box *box; /* NULL for the whole buffer */
+    void *host;
+    size_t row_pitch, plane_pitch;
+};
+
 /* Each adds a node and sets `node`, or leaves the graph as it was. */
 cldag_status graph_add_transfer(struct graph *graph, enum node_kind kind, struct buffer *buffer,
-                                void *host, cldag_node **node);
-cldag_status graph_add_kernel(struct graph *graph, struct object *program, const struct call *call,
-                              cldag_node **node);
-cldag_status graph_add_repeat(struct graph *graph, struct graph *body, uint64_t times,
-                              cldag_node **node);
+                                const struct host_box *place, cldag_node **node);
+cldag_status graph_add_launch(struct graph *graph, enum node_kind kind, struct object *program,
+                              const struct call *call, cldag_node **node);
+cldag_status graph_add_block(struct graph *graph, enum node_kind kind,
+                             const struct block_node *block, cldag_node **node);
 cldag_status graph_add_barrier(struct graph *graph, cldag_node **node);
 
 /* Frees what the graph holds. */
@@ -77,6 +137,7 @@ cldag_status node_set_local(cldag_node *node, const cldag_range *local);
 cldag_status node_check_local(const cldag_node *node, const int64_t local[DIMENSIONS]);
 cldag_status node_pin(cldag_node *node, size_t device, size_t device_count);
 cldag_status node_after(cldag_node *node, const cldag_node *earlier);
+cldag_status node_set_host(cldag_node *node, void *host);
 
 /* Say in the last error which node it is about, or would have been. */
 void node_blame(const cldag_node *node);

@@ -6,11 +6,11 @@
 
 void node_blame_at(size_t position, enum node_kind kind, const char *kernel_name)
 {
-    static const char *const names[] = {[NODE_UPLOAD] = "upload",
-                                        [NODE_DOWNLOAD] = "download",
-                                        [NODE_KERNEL] = "kernel",
-                                        [NODE_BARRIER] = "barrier",
-                                        [NODE_REPEAT] = "repeat"};
+    static const char *const names[] = {
+        [NODE_UPLOAD] = "upload", [NODE_DOWNLOAD] = "download", [NODE_BARRIER] = "barrier",
+        [NODE_KERNEL] = "kernel", [NODE_FILL] = "fill",         [NODE_COPY] = "copy",
+        [NODE_REDUCE] = "reduce", [NODE_NATIVE] = "native",     [NODE_HOST] = "host",
+        [NODE_REPEAT] = "repeat", [NODE_WHILE] = "while",       [NODE_IF] = "if"};
     if (kernel_name)
         error_prefix("node %zu (kernel \"%s\")", position, kernel_name);
     else
@@ -90,5 +90,15 @@ cldag_status node_after(cldag_node *node, const cldag_node *earlier)
                     earlier->position);
     TRY(ARRAY_PUSH(&node->after, earlier->position));
     node->graph->edits++;
+    return CLDAG_OK;
+}
+
+cldag_status node_set_host(cldag_node *node, void *host)
+{
+    if (!node_is_transfer(node))
+        return FAIL(CLDAG_ERROR_ARGUMENT, "only an upload or a download has a host array");
+    if (!host && !box_is_empty(&node->transfer.box))
+        return FAIL(CLDAG_ERROR_ARGUMENT, "the host array is NULL");
+    node->transfer.next_host = host;
     return CLDAG_OK;
 }

@@ -12,6 +12,10 @@ struct kernel *kernel_list_find(const kernel_list *kernels, const char *name)
 
 void kernel_blame_argument(const struct kernel *kernel, size_t index)
 {
+    if (!kernel) {
+        error_prefix("argument %zu", index);
+        return;
+    }
     const struct parameter *const parameter = &kernel->parameters.items[index];
     error_prefix("argument %zu (%s %s)", index, parameter->type_name, parameter->name);
 }

@@ -47,7 +47,7 @@ static inline bool parameter_is_buffer(const struct parameter *parameter)
 /* NULL if there is none. */
 struct kernel *kernel_list_find(const kernel_list *kernels, const char *name);
 
-/* Says in the last error which argument it is about. */
+/* Says in the last error which argument it is about. A function has a NULL `kernel`. */
 void kernel_blame_argument(const struct kernel *kernel, size_t index);
 
 void kernel_free(struct kernel *kernel);

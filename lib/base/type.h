@@ -1,6 +1,6 @@
 /* Element and scalar types. */
-#ifndef CLDAG_GRAPH_TYPE_H
-#define CLDAG_GRAPH_TYPE_H
+#ifndef CLDAG_BASE_TYPE_H
+#define CLDAG_BASE_TYPE_H
 
 #include <cldag.h>
 #include <stdbool.h>
@@ -23,5 +23,29 @@ bool type_parse(const char *name, cldag_type *scalar, size_t *lanes);
 
 /* The integer of `type` at `bytes`. A ulong past INT64_MAX gives INT64_MAX. */
 int64_t type_read_integer(cldag_type type, const void *bytes);
+
+/* A scalar type other than half, which the host can compute with. */
+bool type_is_number(cldag_type type);
+
+/* Numbers of one type. Integers wrap round, and need a whole start and step of at most 63 bits. */
+struct progression {
+    cldag_type type;
+    double start, step;
+};
+
+/* Stores start + step * count. */
+void progression_write(const struct progression *progression, uint64_t count, void *bytes);
+
+/* The values of cldag_condition.comparison. */
+enum comparison { COMPARE_NOTHING, COMPARE_NONZERO, COMPARE_ABOVE, COMPARE_BELOW };
+
+struct condition {
+    enum comparison comparison;
+    bool is_negated;
+    cldag_type type;
+    double threshold;
+};
+
+bool condition_holds(const struct condition *condition, const void *bytes);
 
 #endif
