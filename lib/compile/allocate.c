@@ -21,12 +21,13 @@ static cldag_status refuse(const struct compiler *compiler, const struct store *
                            const uint64_t *used, const struct task *task)
 {
     const struct device *const device = &compiler->machine->devices[slab->device];
-    error_set(CLDAG_ERROR_MEMORY,
-              "device %" PRIu32 " (%s) needs %" PRIu64 " bytes for one buffer and %" PRIu64
-              " in all, but it allows %" PRIu64 " and %" PRIu64
-              "; use smaller buffers, or footprints that split by rows over more devices",
-              slab->device, device->name, slab_size(compiler->plan, slab), used[slab->device],
-              device->largest_allocation, device->memory_bytes);
+    error_set(
+        CLDAG_ERROR_MEMORY,
+        "device %" PRIu32 " (%s) needs %" PRIu64 " bytes for one buffer (all its rows from %" PRId64
+        " to %" PRId64 ") and %" PRIu64 " in all, but it allows %" PRIu64 " and %" PRIu64
+        "; use smaller buffers, or footprints that keep each device to one run of rows",
+        slab->device, device->name, slab_size(compiler->plan, slab), slab->first_row,
+        slab->end_row - 1, used[slab->device], device->largest_allocation, device->memory_bytes);
     node_blame(task_node(task));
     return CLDAG_ERROR_MEMORY;
 }
@@ -37,7 +38,7 @@ static cldag_status add_origins(struct compiler *compiler, const struct task *ta
 {
     const struct plan *const plan = compiler->plan;
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const uint32_t buffer = plan->arguments.items[task->first_argument + i].buffer;
+        const uint32_t buffer = argument_buffer(task, &plan_arguments(plan, task)[i], device);
         const uint32_t slab = buffer == NO_INDEX ? NO_INDEX : plan_slab(plan, buffer, device);
         if (slab != NO_INDEX)
             TRY(ARRAY_PUSH(&compiler->accesses, (struct access){.buffer = buffer, .store = slab}));
@@ -54,7 +55,8 @@ cldag_status allocate(struct compiler *compiler)
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         const struct task *const task = &plan->tasks.items[instruction->task];
         TRY(plan_accesses(plan, instruction, &compiler->accesses));
-        if (instruction->operation == OP_LAUNCH && !task_kernel(task)->can_be_wrapped)
+        if (instruction->operation == OP_LAUNCH &&
+            !(task->kernel && task_kernel(task)->can_be_wrapped))
             TRY(add_origins(compiler, task, lane_device(instruction->lane)));
         ARRAY_EACH (const struct access, access, &compiler->accesses) {
             struct store *const slab = &plan->stores.items[access->store];
@@ -69,6 +71,13 @@ cldag_status allocate(struct compiler *compiler)
                 culprit = task;
             }
         }
+    }
+    ARRAY_EACH (struct store, store, &plan->stores) {
+        if (store->kind == STORE_MIRROR)
+            store->device = home_device(compiler);
+        /* Only a pass that was thrown away used this slab. */
+        if (store->kind == STORE_SLAB && store->first_row > store->end_row)
+            store->first_row = 0;
     }
     return too_large ? refuse(compiler, too_large, used, culprit) : CLDAG_OK;
 }

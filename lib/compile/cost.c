@@ -28,16 +28,26 @@ device_set worthwhile_devices(const struct machine *machine)
     return chosen;
 }
 
+struct box fair_rows(const struct machine *machine, device_set devices, uint32_t device,
+                     const struct box *extent)
+{
+    const double rows_per_rate = (double)extent->end[0] / combined_rate(machine, devices);
+    const device_set earlier = devices & (device_bit(device) - 1);
+    const device_set through = devices & (earlier | device_bit(device));
+    return box_slice(extent, 0, (int64_t)(combined_rate(machine, earlier) * rows_per_rate + 0.5),
+                     (int64_t)(combined_rate(machine, through) * rows_per_rate + 0.5));
+}
+
 cldag_status task_work(struct compiler *compiler, const struct task *task, double *work)
 {
     const struct plan *const plan = compiler->plan;
-    TRY(plan_task_accesses(plan, task, &task->range, &compiler->accesses));
+    TRY(plan_task_accesses(plan, task, &task->range, NO_INDEX, &compiler->accesses));
     double bytes = 0;
     ARRAY_EACH (const struct access, access, &compiler->accesses)
         bytes += (double)plan_box_bytes(plan, access->buffer, &access->box);
     const double least = (double)box_volume(&task->range) * ITEM_BYTES;
     *work = (bytes > least ? bytes : least) *
-            (task_kernel(task)->traits & TRAIT_LOOPS ? LOOP_FACTOR : 1);
+            (task->function || task_has_trait(task, TRAIT_LOOPS) ? LOOP_FACTOR : 1);
     return CLDAG_OK;
 }
 

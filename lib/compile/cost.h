@@ -14,6 +14,13 @@ double combined_rate(const struct machine *machine, device_set devices);
 /* The devices to share work among: under SPLIT_AUTO, those not far slower than the fastest. */
 device_set worthwhile_devices(const struct machine *machine);
 
+/* The rows of a buffer that a device would get if they were shared among `devices` by speed. */
+struct box fair_rows(const struct machine *machine, device_set devices, uint32_t device,
+                     const struct box *extent);
+
+/* A buffer this large is likely to be split, and may not fit one device. */
+enum { LARGE_BYTES = 16 << 20 };
+
 /* The work of a whole kernel task, as the bytes that a device could stream in the same time. */
 cldag_status task_work(struct compiler *compiler, const struct task *task, double *work);
 

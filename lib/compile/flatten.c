@@ -1,129 +1,160 @@
 /* Turns a graph and its bodies into one list of tasks, each body following its repeat. */
-#include "base/numbering.h"
-#include "compile/compiler.h"
+#include "compile/describe.h"
 
 _Static_assert((int)NESTING_LIMIT <= (int)LOOP_DEPTH_LIMIT, "every repeat may become a loop");
 
-enum { TASK_LIMIT = 1 << 24 };
+enum { NODE_LIMIT = 1 << 24 };
 
-struct flattener {
-    struct compiler *compiler;
-    struct numbering buffers, host_arrays;
-};
-
-static cldag_status number_buffer(struct flattener *flattener, struct buffer *buffer,
-                                  uint32_t *number)
-{
-    struct plan *const plan = flattener->compiler->plan;
-    bool is_new;
-    TRY(numbering_get(&flattener->buffers, (uintptr_t)buffer, 0, number, &is_new));
-    if (!is_new)
-        return CLDAG_OK;
-    TRY(ARRAY_PUSH(&plan->buffers, (struct plan_buffer){.handle = buffer,
-                                                        .extent = buffer->extent,
-                                                        .element_size = buffer->element_size}));
-    for (uint32_t device = 0; device < plan->device_count; device++)
-        TRY(ARRAY_PUSH(&plan->slabs, NO_INDEX));
-    return region_map_copy(&plan->buffers.items[*number].layout_before, &buffer->layout);
-}
-
-/* Host arrays are the plan's first stores, so their numbers are their indices. */
-static cldag_status describe_transfer(struct flattener *flattener, const cldag_node *node,
-                                      struct task *task)
-{
-    TRY(number_buffer(flattener, node->transfer.buffer, &task->buffer));
-    bool is_new;
-    TRY(numbering_get(&flattener->host_arrays, (uintptr_t)node->transfer.host, task->buffer,
-                      &task->host, &is_new));
-    const struct store store = {
-        .kind = STORE_HOST, .buffer = task->buffer, .host = node->transfer.host};
-    return is_new ? ARRAY_PUSH(&flattener->compiler->plan->stores, store) : CLDAG_OK;
-}
-
-static cldag_status describe_launch(struct flattener *flattener, const cldag_node *node,
-                                    struct task *task)
-{
-    struct plan *const plan = flattener->compiler->plan;
-    task->kernel = node->launch.kernel;
-    task->dimensions = node->launch.dimensions;
-    task->range = node->launch.range;
-    task->first_argument = (uint32_t)plan->arguments.count;
-    task->argument_count = (uint32_t)node->launch.kernel->parameters.count;
-    for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct argument *const given = &node->launch.arguments[i];
-        struct task_argument argument = {NO_INDEX, given->reads, given->writes, given->value,
-                                         given->size};
-        if (given->buffer)
-            TRY(number_buffer(flattener, given->buffer, &argument.buffer));
-        TRY(ARRAY_PUSH(&plan->arguments, argument));
-    }
-    return CLDAG_OK;
-}
-
-static cldag_status add_task(struct flattener *flattener, cldag_node *node, uint32_t parent)
-{
-    static const enum task_kind kinds[] = {[NODE_UPLOAD] = TASK_UPLOAD,
-                                           [NODE_DOWNLOAD] = TASK_DOWNLOAD,
-                                           [NODE_KERNEL] = TASK_KERNEL,
-                                           [NODE_BARRIER] = TASK_BARRIER,
-                                           [NODE_REPEAT] = TASK_REPEAT};
-    struct compiler *const compiler = flattener->compiler;
-    if (compiler->notes.count == TASK_LIMIT)
-        return FAIL(CLDAG_ERROR_ARGUMENT,
-                    "the graph has more than %d nodes, counting a body once for each repeat of it",
-                    TASK_LIMIT);
-    struct task task = {
-        .kind = kinds[node->kind], .node = node, .buffer = NO_INDEX, .host = NO_INDEX};
-    if (node->kind == NODE_UPLOAD || node->kind == NODE_DOWNLOAD)
-        TRY(describe_transfer(flattener, node, &task));
-    if (node->kind == NODE_KERNEL)
-        TRY(describe_launch(flattener, node, &task));
-    TRY(ARRAY_PUSH(&compiler->plan->tasks, task));
-
-    const bool inherits = node->pin == NOT_PINNED && parent != NO_INDEX;
-    const uint32_t pin = inherits ? compiler->notes.items[parent].pin : node->pin;
-    return ARRAY_PUSH(&compiler->notes, (struct task_notes){.parent = parent, .pin = pin});
-}
-
-static cldag_status add_graph(struct flattener *flattener, const struct graph *graph,
-                              uint32_t parent);
-
-/* `tasks` gets the task of each node. */
-static cldag_status add_nodes(struct flattener *flattener, const struct graph *graph,
-                              uint32_t parent, uint32_t *tasks)
-{
-    struct compiler *const compiler = flattener->compiler;
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        cldag_node *const node = graph->nodes.items[i];
-        tasks[i] = (uint32_t)compiler->notes.count;
-        TRY(add_task(flattener, node, parent));
-        ARRAY_EACH (const size_t, earlier, &node->after) {
-            compiler->notes.items[tasks[*earlier]].is_followed = true;
-            TRY(ARRAY_PUSH(&compiler->notes.items[tasks[i]].after, tasks[*earlier]));
-        }
-        if (node->kind == NODE_REPEAT)
-            TRY(add_graph(flattener, node->repeat.body, tasks[i]));
-        compiler->plan->tasks.items[tasks[i]].end = (uint32_t)compiler->notes.count;
-    }
-    return CLDAG_OK;
-}
-
-static cldag_status add_graph(struct flattener *flattener, const struct graph *graph,
-                              uint32_t parent)
+/* Planning goes through a loop's body twice. */
+static cldag_status count_nodes(const struct graph *graph, uint64_t weight, uint64_t *count)
 {
     TRY(graph_check(graph));
-    uint32_t *tasks;
-    TRY(ALLOCATE(&tasks, graph->nodes.count));
-    const cldag_status status = add_nodes(flattener, graph, parent, tasks);
-    free(tasks);
+    *count += weight * (graph->nodes.count + 1);
+    if (*count > NODE_LIMIT)
+        return FAIL(CLDAG_ERROR_ARGUMENT,
+                    "the graph has more than %d nodes, counting a body once for each node that "
+                    "names it, and twice in a loop",
+                    NODE_LIMIT);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const cldag_node *const node = graph->nodes.items[i];
+        for (size_t which = 0; node_body(node, which); which++)
+            TRY(count_nodes(node_body(node, which), node->block.times > 1 ? 2 * weight : weight,
+                            count));
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status add_graph(struct describer *describer, const struct graph *graph,
+                              cldag_node *retested);
+
+static cldag_status add_branch(struct describer *describer, struct task task, size_t which)
+{
+    struct plan *const plan = describer->compiler->plan;
+    cldag_node *const node = task.node;
+    const uint32_t index = (uint32_t)plan->tasks.count;
+    task.times = node->block.times;
+    task.condition = node->block.condition;
+    task.condition.is_negated = which == 1;
+    task.is_counted = task_is_conditional(&task) && which == 0;
+    task.iterations = task.is_counted ? &node->iterations : NULL;
+    TRY(describe_task(describer, &task));
+    describer->open[describer->depth++] = (struct open_repeat){index, node_body(node, which)};
+    TRY(add_graph(describer, node_body(node, which),
+                  task_is_conditional(&task) && task.times > 1 ? node : NULL));
+    describer->depth--;
+    plan->tasks.items[index].end = (uint32_t)plan->tasks.count;
+    return CLDAG_OK;
+}
+
+/* Both branches of an if test the one value that was fetched before either. */
+static cldag_status add_block(struct describer *describer, cldag_node *node)
+{
+    const struct plan *const plan = describer->compiler->plan;
+    struct task task = task_for(describer, node, TASK_REPEAT);
+    if (node->block.tested) {
+        TRY(describe_test_fetch(describer, node));
+        task.buffer = plan->tasks.items[plan->tasks.count - 1].buffer;
+        task.host = plan->tasks.items[plan->tasks.count - 1].host;
+    }
+    for (size_t which = 0; node_body(node, which); which++)
+        TRY(add_branch(describer, task, which));
+    return CLDAG_OK;
+}
+
+static cldag_status add_node(struct describer *describer, cldag_node *node)
+{
+    if (node_is_transfer(node))
+        return describe_transfer(describer, node);
+    if (node_is_launch(node))
+        return describe_launch(describer, node);
+    if (node_body(node, 0))
+        return add_block(describer, node);
+    const struct task barrier = task_for(describer, node, TASK_BARRIER);
+    return describe_task(describer, &barrier);
+}
+
+static bool may_write(const cldag_node *node, const struct buffer *buffer)
+{
+    for (size_t i = 0; node_is_launch(node) && i < node->launch.argument_count; i++)
+        if (node->launch.arguments[i].buffer == buffer && node->launch.arguments[i].writes)
+            return true;
+    return node_body(node, 0) || (node->kind == NODE_UPLOAD && node->transfer.buffer == buffer);
+}
+
+/* Each node's tasks, as a span of the list. */
+struct span {
+    uint32_t first, end;
+};
+
+static cldag_status add_edges(struct compiler *compiler, struct span from, struct span to)
+{
+    const struct task *const tasks = compiler->plan->tasks.items;
+    for (uint32_t earlier = from.first; earlier < from.end; earlier = tasks[earlier].end) {
+        compiler->notes.items[earlier].is_followed = true;
+        for (uint32_t later = to.first; later < to.end; later = tasks[later].end)
+            TRY(ARRAY_PUSH(&compiler->notes.items[later].after, earlier));
+    }
+    return CLDAG_OK;
+}
+
+/* The body of the while loop `retested` fetches the next value as soon as that is final, so that it
+ * travels while the rest of the body runs. */
+static cldag_status add_nodes(struct describer *describer, const struct graph *graph,
+                              cldag_node *retested, struct span *spans)
+{
+    struct compiler *const compiler = describer->compiler;
+    size_t final = graph->nodes.count;
+    while (retested && final > 0 &&
+           !may_write(graph->nodes.items[final - 1], retested->block.tested))
+        final--;
+    for (size_t i = 0; i <= graph->nodes.count; i++) {
+        if (retested && i == final)
+            TRY(describe_test_fetch(describer, retested));
+        if (i == graph->nodes.count)
+            break;
+        spans[i].first = (uint32_t)compiler->notes.count;
+        TRY(add_node(describer, graph->nodes.items[i]));
+        spans[i].end = (uint32_t)compiler->notes.count;
+        ARRAY_EACH (const size_t, earlier, &graph->nodes.items[i]->after)
+            TRY(add_edges(compiler, spans[*earlier], spans[i]));
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status add_graph(struct describer *describer, const struct graph *graph,
+                              cldag_node *retested)
+{
+    struct span *spans;
+    TRY(ALLOCATE(&spans, graph->nodes.count));
+    const cldag_status status = add_nodes(describer, graph, retested, spans);
+    free(spans);
     return status;
+}
+
+static cldag_status add_all(struct describer *describer, const struct graph *graph)
+{
+    struct plan *const plan = describer->compiler->plan;
+    uint64_t count = 0;
+    TRY(count_nodes(graph, 1, &count));
+    TRY(add_graph(describer, graph, NULL));
+    for (uint32_t i = 0; i < plan->buffers.count; i++) {
+        if (!((const struct buffer *)plan->buffers.items[i].handle)->is_external)
+            continue;
+        struct task task =
+            task_for(describer, graph->nodes.items[graph->nodes.count - 1], TASK_RETURN);
+        task.is_helper = true;
+        task.buffer = i;
+        task.range = plan->buffers.items[i].extent;
+        TRY(describe_task(describer, &task));
+    }
+    bool has_changed;
+    return plan_find_overlaps(plan, &has_changed);
 }
 
 cldag_status flatten(struct compiler *compiler, const struct graph *graph)
 {
-    struct flattener flattener = {.compiler = compiler};
-    const cldag_status status = add_graph(&flattener, graph, NO_INDEX);
-    numbering_free(&flattener.buffers);
-    numbering_free(&flattener.host_arrays);
+    struct describer describer = {.compiler = compiler};
+    const cldag_status status = add_all(&describer, graph);
+    describer_free(&describer);
     return status;
 }

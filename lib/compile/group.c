@@ -56,7 +56,7 @@ static void pick_local(struct task *task)
 static cldag_status refuse_group_ids(const struct plan *plan, const struct task *task)
 {
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct task_argument *argument = &plan->arguments.items[task->first_argument + i];
+        const struct task_argument *argument = &plan_arguments(plan, task)[i];
         if ((argument->reads && footprint_uses_groups(argument->reads)) ||
             (argument->writes && footprint_uses_groups(argument->writes))) {
             error_set(CLDAG_ERROR_ARGUMENT, "a footprint with gx, gy or gz needs a local size; "
@@ -78,7 +78,7 @@ static cldag_status choose_local(const struct plan *plan, struct task *task)
         return node_check_local(task_node(task), given);
     }
     TRY(refuse_group_ids(plan, task));
-    if ((kernel->traits & TRAIT_SEES_GROUPS) && !box_is_empty(&task->range))
+    if (task_has_trait(task, TRAIT_SEES_GROUPS) && !box_is_empty(&task->range))
         pick_local(task);
     return CLDAG_OK;
 }
@@ -86,7 +86,7 @@ static cldag_status choose_local(const struct plan *plan, struct task *task)
 cldag_status choose_groups(struct compiler *compiler)
 {
     ARRAY_EACH (struct task, task, &compiler->plan->tasks) {
-        if (task->kind == TASK_KERNEL && choose_local(compiler->plan, task) != CLDAG_OK) {
+        if (task->kernel && choose_local(compiler->plan, task) != CLDAG_OK) {
             node_blame(task_node(task));
             return CLDAG_ERROR_ARGUMENT;
         }

@@ -1,132 +1,108 @@
 #include "compile/history.h"
 
-#include "geometry/stride.h"
+#include <string.h>
 
-enum grain {
-    GRAIN_ELEMENTS,
-    GRAIN_WHOLE,
-    GRAIN_ADDRESSES /* for host arrays that overlap, which share one history */
+/* Older accesses are merged into their hull. That keeps the time for each access constant, and can
+ * only add waits for what a lane did long ago. */
+enum { RECENT_LIMIT = 32 };
+
+struct past_access {
+    struct box box;
+    moment then;
+    bool writes;
 };
 
 struct lane_history {
     uint32_t lane;
-    struct region_map read, written;
+    ARRAY(struct past_access) accesses; /* the oldest first */
 };
 
 struct store_history {
-    enum grain grain;
-    uint32_t keeper;    /* the store whose lanes serve for this one */
-    size_t host_offset; /* from the keeper's first byte */
     ARRAY(struct lane_history) lanes;
 };
-
-struct host_array {
-    uintptr_t begin, end;
-    uint32_t store;
-};
-
-static int by_address(const void *a, const void *b)
-{
-    const struct host_array *const first = a;
-    const struct host_array *const second = b;
-    if (first->begin != second->begin)
-        return first->begin > second->begin ? 1 : -1;
-    return (first->store > second->store) - (first->store < second->store);
-}
-
-static cldag_status join_host_arrays(struct history *history)
-{
-    const struct plan *const plan = history->plan;
-    struct host_array *arrays;
-    TRY(ALLOCATE(&arrays, plan->stores.count));
-    size_t count = 0;
-    for (uint32_t i = 0; i < plan->stores.count; i++) {
-        const struct store *const store = &plan->stores.items[i];
-        if (store->kind != STORE_HOST)
-            continue;
-        const uintptr_t begin = (uintptr_t)store->host;
-        const int64_t bytes =
-            plan_box_bytes(plan, store->buffer, &plan->buffers.items[store->buffer].extent);
-        arrays[count++] = (struct host_array){begin, begin + (uintptr_t)bytes, i};
-    }
-    qsort(arrays, count, sizeof *arrays, by_address);
-
-    struct host_array joined = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (arrays[i].begin >= joined.end) {
-            joined = arrays[i];
-            continue;
-        }
-        history->stores[joined.store].grain = GRAIN_ADDRESSES;
-        history->stores[arrays[i].store] = (struct store_history){
-            GRAIN_ADDRESSES, joined.store, arrays[i].begin - joined.begin, {0}};
-        joined.end = arrays[i].end > joined.end ? arrays[i].end : joined.end;
-    }
-    free(arrays);
-    return CLDAG_OK;
-}
 
 cldag_status history_init(struct history *history, const struct plan *plan,
                           const struct machine *machine)
 {
-    *history = (struct history){.plan = plan};
-    TRY(ALLOCATE(&history->stores, plan->stores.count));
-    for (uint32_t i = 0; i < plan->stores.count; i++) {
-        const struct store *const store = &plan->stores.items[i];
-        const bool by_element =
-            store->kind == STORE_HOST ||
-            (store->kind == STORE_SLAB && machine->devices[store->device].lanes_share_allocations);
-        history->stores[i].grain = by_element ? GRAIN_ELEMENTS : GRAIN_WHOLE;
-        history->stores[i].keeper = i;
-    }
-    return join_host_arrays(history);
+    *history = (struct history){.plan = plan, .machine = machine};
+    return ALLOCATE(&history->stores, plan->stores.count);
 }
 
 void history_free(struct history *history)
 {
     for (size_t i = 0; history->stores && i < history->plan->stores.count; i++) {
-        ARRAY_EACH (struct lane_history, lane, &history->stores[i].lanes) {
-            region_map_free(&lane->read);
-            region_map_free(&lane->written);
-        }
+        ARRAY_EACH (struct lane_history, lane, &history->stores[i].lanes)
+            ARRAY_FREE(&lane->accesses);
         ARRAY_FREE(&history->stores[i].lanes);
     }
     free(history->stores);
 }
 
+/* Elements, or for host arrays that overlap askew, bytes, or for a store that is used as a whole, a
+ * point. */
 static struct box tracked_box(const struct history *history, const struct access *access)
 {
-    const struct store_history *const store = &history->stores[access->store];
+    const struct store *const store = &history->plan->stores.items[access->store];
     const struct box point = {.end = {1, 1, 1}};
-    if (store->grain != GRAIN_ADDRESSES)
-        return store->grain == GRAIN_WHOLE ? point : access->box;
-    const struct plan_buffer *const buffer = &history->plan->buffers.items[access->buffer];
-    const struct stride_pattern pattern =
-        stride_pattern_of(&buffer->extent, &access->box, buffer->element_size);
-    const size_t begin = store->host_offset + pattern.offset;
-    return box_slice(&point, 0, (int64_t)begin, (int64_t)(begin + stride_pattern_span(&pattern)));
+    if (store->kind == STORE_HOST && !store->overlap.is_exact) {
+        const struct stride_pattern pattern =
+            stride_pattern_of(&store->view, &store->view, &access->box);
+        const size_t begin = store->overlap.offset + pattern.offset;
+        return box_slice(&point, 0, (int64_t)begin,
+                         (int64_t)(begin + stride_pattern_span(&pattern)));
+    }
+    const bool by_element = store->kind == STORE_HOST || store->kind == STORE_MIRROR ||
+                            (store->kind == STORE_SLAB &&
+                             history->machine->devices[store->device].lanes_share_allocations);
+    return by_element ? access->box : point;
+}
+
+/* Two of the oldest three are of one kind. */
+static void merge_oldest(struct lane_history *lane)
+{
+    struct past_access *const past = lane->accesses.items;
+    const size_t older =
+        past[0].writes == past[1].writes || past[0].writes == past[2].writes ? 0 : 1;
+    const size_t newer = older == 0 && past[0].writes == past[1].writes ? 1 : 2;
+    past[newer].box = box_hull(&past[older].box, &past[newer].box);
+    memmove(past + older, past + older + 1, (--lane->accesses.count - older) * sizeof *past);
+}
+
+static cldag_status remember(struct lane_history *lane, const struct past_access *added)
+{
+    size_t kept = 0;
+    ARRAY_EACH (const struct past_access, past, &lane->accesses)
+        if ((past->writes && !added->writes) || !box_contains(&added->box, &past->box))
+            lane->accesses.items[kept++] = *past;
+    lane->accesses.count = kept;
+    if (kept == RECENT_LIMIT)
+        merge_oldest(lane);
+    return ARRAY_PUSH(&lane->accesses, *added);
 }
 
 cldag_status history_access(struct history *history, const struct access *access, uint32_t lane,
                             moment now, struct needs *needs)
 {
-    struct store_history *const store = &history->stores[history->stores[access->store].keeper];
-    const struct box box = tracked_box(history, access);
+    const struct store *const store = &history->plan->stores.items[access->store];
+    struct store_history *const shared =
+        &history->stores[store->kind == STORE_HOST ? store->overlap.first : access->store];
+    const struct past_access added = {tracked_box(history, access), now, access->writes};
+    const enum wait_cause after_write =
+        added.writes ? CAUSE_WRITE_AFTER_WRITE : CAUSE_READ_AFTER_WRITE;
     struct lane_history *own = NULL;
-    ARRAY_EACH (struct lane_history, other, &store->lanes) {
+    ARRAY_EACH (struct lane_history, other, &shared->lanes) {
         if (other->lane == lane) {
             own = other;
             continue;
         }
-        needs_add(needs, other->lane, (moment)region_map_max(&other->written, &box),
-                  access->writes ? CAUSE_WRITE_AFTER_WRITE : CAUSE_READ_AFTER_WRITE);
-        if (access->writes)
-            needs_add(needs, other->lane, (moment)region_map_max(&other->read, &box),
-                      CAUSE_WRITE_AFTER_READ);
+        ARRAY_EACH (const struct past_access, past, &other->accesses)
+            if ((past->writes || added.writes) && box_overlaps(&past->box, &added.box))
+                needs_add(needs, other->lane, past->then,
+                          past->writes ? after_write : CAUSE_WRITE_AFTER_READ);
     }
     if (!own) {
-        TRY(ARRAY_PUSH(&store->lanes, (struct lane_history){.lane = lane}));
-        own = &store->lanes.items[store->lanes.count - 1];
+        TRY(ARRAY_PUSH(&shared->lanes, (struct lane_history){.lane = lane}));
+        own = &shared->lanes.items[shared->lanes.count - 1];
     }
-    return region_map_set(access->writes ? &own->written : &own->read, &box, now);
+    return remember(own, &added);
 }

@@ -1,5 +1,5 @@
-/* Remembers which instruction of each lane last read and wrote each element of each store. Lanes
- * run in order, so that is all that a later access has to wait for. */
+/* Remembers what each lane has read and written of each store. Lanes run in order, so a later
+ * access has to wait only for the last conflict on each. */
 #ifndef CLDAG_COMPILE_HISTORY_H
 #define CLDAG_COMPILE_HISTORY_H
 
@@ -25,6 +25,7 @@ static inline void needs_add(struct needs *needs, uint32_t lane, moment after,
 
 struct history {
     const struct plan *plan;
+    const struct machine *machine;
     struct store_history *stores;
 };
 

@@ -2,13 +2,30 @@
 
 enum { INSTRUCTION_LIMIT = 1 << 26 };
 
+void begin_task(struct compiler *compiler, uint32_t task)
+{
+    compiler->current_task = task;
+    compiler->task_has_started = false;
+}
+
+bool uses_lanes(const struct plan *plan, size_t first)
+{
+    while (first < plan->instructions.count && plan->instructions.items[first].lane == NO_INDEX)
+        first++;
+    return first < plan->instructions.count;
+}
+
 cldag_status add_instruction(struct compiler *compiler, const struct instruction *instruction)
 {
     if (compiler->plan->instructions.count == INSTRUCTION_LIMIT)
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "the plan needs more than %d commands; run the graph in several steps",
                     INSTRUCTION_LIMIT);
-    return ARRAY_PUSH(&compiler->plan->instructions, *instruction);
+    struct instruction added = *instruction;
+    added.task = compiler->current_task;
+    added.starts_task = !compiler->task_has_started;
+    compiler->task_has_started = true;
+    return ARRAY_PUSH(&compiler->plan->instructions, added);
 }
 
 cldag_status add_copy(struct compiler *compiler, uint32_t lane, uint32_t buffer,

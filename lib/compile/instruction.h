@@ -1,8 +1,14 @@
-/* Appending to the plan's instructions. emit() says afterwards which task they serve. */
+/* Appending to the plan's instructions. */
 #ifndef CLDAG_COMPILE_INSTRUCTION_H
 #define CLDAG_COMPILE_INSTRUCTION_H
 
 #include "compile/compiler.h"
+
+/* The instructions that follow are one execution of a task. */
+void begin_task(struct compiler *compiler, uint32_t task);
+
+/* Whether any instruction from `first` on is on a lane. */
+bool uses_lanes(const struct plan *plan, size_t first);
 
 /* Takes the operation, lane, box and stores from `instruction`. */
 cldag_status add_instruction(struct compiler *compiler, const struct instruction *instruction);

@@ -14,12 +14,35 @@ cldag_status layout_write(struct compiler *compiler, struct region_map *layouts,
                           const struct task *task, const part_list *parts)
 {
     ARRAY_EACH (const struct part, part, parts) {
-        TRY(plan_task_accesses(compiler->plan, task, &part->items, &compiler->accesses));
+        TRY(plan_task_accesses(compiler->plan, task, &part->items, part->device,
+                               &compiler->accesses));
         ARRAY_EACH (const struct access, access, &compiler->accesses)
             if (access->writes)
                 TRY(region_map_set(&layouts[access->buffer], &access->box,
                                    device_bit(part->device)));
     }
+    return CLDAG_OK;
+}
+
+static void touch(struct plan *plan, uint32_t buffer, const struct box *box)
+{
+    struct box *const touched = &plan->buffers.items[buffer].touched;
+    *touched = box_hull(touched, box);
+}
+
+cldag_status take_layouts(struct compiler *compiler)
+{
+    struct plan *const plan = compiler->plan;
+    ARRAY_EACH (const struct task, task, &plan->tasks) {
+        if (task->buffer != NO_INDEX)
+            touch(plan, task->buffer, &task->range);
+        TRY(plan_task_accesses(plan, task, &task->range, 0, &compiler->accesses));
+        ARRAY_EACH (const struct access, access, &compiler->accesses)
+            touch(plan, access->buffer, &access->box);
+    }
+    ARRAY_EACH (struct plan_buffer, buffer, &plan->buffers)
+        TRY(region_map_paste(&buffer->layout_before,
+                             &((const struct buffer *)buffer->handle)->layout, &buffer->touched));
     return CLDAG_OK;
 }
 

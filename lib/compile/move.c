@@ -18,38 +18,39 @@ void mover_free(struct mover *mover)
     plan_maps_free(mover->compiler->plan, mover->arriving);
     ARRAY_FREE(&mover->transfers);
     ARRAY_FREE(&mover->regions);
+    ARRAY_FREE(&mover->wanted);
     router_free(&mover->router);
 }
 
 /* Copies between the host and one device the elements of mover->regions whose sets include it.
  * Going through a map joins them into few copies. */
-static cldag_status copy_share(struct mover *mover, const struct task *task, uint32_t device,
+static cldag_status copy_share(struct mover *mover, const struct task *task, uint32_t lane,
                                struct region_map *share)
 {
+    const uint32_t device = lane_device(lane);
     struct compiler *const compiler = mover->compiler;
     ARRAY_EACH (const struct region, region, &mover->regions)
         if (region->value & device_bit(device))
             TRY(region_map_set(share, &region->box, 1));
-    TRY(region_map_list(share, &compiler->plan->buffers.items[task->buffer].extent,
-                        &compiler->regions));
+    TRY(region_map_list(share, &task->range, &compiler->regions));
     uint32_t slab;
     TRY(slab_store(compiler, task->buffer, device, &slab));
     const bool up = task->kind == TASK_UPLOAD;
     ARRAY_EACH (const struct region, region, &compiler->regions)
         if (region->value)
-            TRY(add_copy(compiler, lane_of(device, up ? LANE_UPLOAD : LANE_DOWNLOAD), task->buffer,
-                         &region->box, up ? task->host : slab, up ? slab : task->host));
+            TRY(add_copy(compiler, lane, task->buffer, &region->box, up ? task->host : slab,
+                         up ? slab : task->host));
     return CLDAG_OK;
 }
 
-static cldag_status copy_shares(struct mover *mover, const struct task *task)
+static cldag_status copy_shares(struct mover *mover, const struct task *task, enum lane_role role)
 {
     device_set devices = 0;
     ARRAY_EACH (const struct region, region, &mover->regions)
         devices |= region->value;
     DEVICE_SET_EACH (device, devices) {
         struct region_map share = {0};
-        const cldag_status status = copy_share(mover, task, device, &share);
+        const cldag_status status = copy_share(mover, task, lane_of(device, role), &share);
         region_map_free(&share);
         TRY(status);
     }
@@ -59,20 +60,18 @@ static cldag_status copy_shares(struct mover *mover, const struct task *task)
 cldag_status move_upload(struct mover *mover, const struct task *task,
                          const struct region_map *destinations)
 {
-    const struct box *const extent = &mover->compiler->plan->buffers.items[task->buffer].extent;
-    TRY(region_map_list(destinations, extent, &mover->regions));
-    TRY(copy_shares(mover, task));
-    return region_map_copy(&mover->layouts[task->buffer], destinations);
+    TRY(region_map_list(destinations, &task->range, &mover->regions));
+    TRY(copy_shares(mover, task, LANE_UPLOAD));
+    return region_map_paste(&mover->layouts[task->buffer], destinations, &task->range);
 }
 
-cldag_status move_download(struct mover *mover, const struct task *task)
+cldag_status move_download(struct mover *mover, const struct task *task, enum lane_role role)
 {
     struct compiler *const compiler = mover->compiler;
-    const struct box *const extent = &compiler->plan->buffers.items[task->buffer].extent;
-    TRY(region_map_list(&mover->layouts[task->buffer], extent, &mover->regions));
+    TRY(region_map_list(&mover->layouts[task->buffer], &task->range, &mover->regions));
     ARRAY_EACH (struct region, region, &mover->regions) {
         const struct instruction zero = {.operation = OP_ZERO,
-                                         .lane = lane_of(home_device(compiler), LANE_DOWNLOAD),
+                                         .lane = lane_of(home_device(compiler), LANE_CONTROL),
                                          .buffer = task->buffer,
                                          .to = task->host,
                                          .box = region->box};
@@ -81,7 +80,7 @@ cldag_status move_download(struct mover *mover, const struct task *task)
         else
             TRY(add_instruction(compiler, &zero));
     }
-    return copy_shares(mover, task);
+    return copy_shares(mover, task, role);
 }
 
 /* A holder that needs no relay, else the one with the fastest link. */
@@ -112,21 +111,52 @@ static cldag_status order_region(struct mover *mover, uint32_t buffer, const str
     return layout_add(compiler, &mover->arriving[buffer], &stale->box, device, false);
 }
 
-/* What a part writes must be current too, since it may leave elements alone. */
+static cldag_status order_box(struct mover *mover, uint32_t buffer, const struct box *box,
+                              uint32_t device)
+{
+    TRY(region_map_list(&mover->layouts[buffer], box, &mover->regions));
+    ARRAY_EACH (const struct region, region, &mover->regions)
+        if (is_stale(region->value, device))
+            TRY(order_region(mover, buffer, region, device));
+    return CLDAG_OK;
+}
+
 static cldag_status order_data(struct mover *mover, const struct task *task,
                                const struct part *part)
 {
     struct compiler *const compiler = mover->compiler;
-    TRY(plan_task_accesses(compiler->plan, task, &part->items, &compiler->accesses));
+    TRY(plan_task_accesses(compiler->plan, task, &part->items, part->device, &compiler->accesses));
     ARRAY_EACH (const struct access, access, &compiler->accesses) {
         uint32_t slab;
         TRY(slab_store(compiler, access->buffer, part->device, &slab));
-        TRY(region_map_list(&mover->layouts[access->buffer], &access->box, &mover->regions));
-        ARRAY_EACH (const struct region, region, &mover->regions)
-            if (is_stale(region->value, part->device))
-                TRY(order_region(mover, access->buffer, region, part->device));
+        if (!access->discards)
+            TRY(order_box(mover, access->buffer, &access->box, part->device));
     }
     return CLDAG_OK;
+}
+
+static cldag_status send_ordered(struct mover *mover)
+{
+    ARRAY_EACH (const struct transfer, transfer, &mover->transfers) {
+        TRY(route_send(&mover->router, transfer));
+        TRY(layout_add(mover->compiler, &mover->layouts[transfer->buffer], &transfer->box,
+                       transfer->to, true));
+        region_map_free(&mover->arriving[transfer->buffer]);
+    }
+    return CLDAG_OK;
+}
+
+cldag_status move_to_layout(struct mover *mover, uint32_t buffer, const struct region_map *layout)
+{
+    mover->transfers.count = 0;
+    TRY(region_map_list(layout, &mover->compiler->plan->buffers.items[buffer].touched,
+                        &mover->wanted));
+    ARRAY_EACH (const struct region, wanted, &mover->wanted)
+        DEVICE_SET_EACH (device, wanted->value)
+            TRY(order_box(mover, buffer, &wanted->box, device));
+    TRY(send_ordered(mover));
+    TRY(route_receive(&mover->router));
+    return region_map_copy(&mover->layouts[buffer], layout);
 }
 
 static cldag_status launch(struct compiler *compiler, const struct task *task, uint32_t device,
@@ -152,12 +182,7 @@ cldag_status move_and_launch(struct mover *mover, const struct task *task, const
     mover->transfers.count = 0;
     ARRAY_EACH (const struct part, part, parts)
         TRY(order_data(mover, task, part));
-    ARRAY_EACH (const struct transfer, transfer, &mover->transfers) {
-        TRY(route_send(&mover->router, transfer));
-        TRY(layout_add(compiler, &mover->layouts[transfer->buffer], &transfer->box, transfer->to,
-                       true));
-        region_map_free(&mover->arriving[transfer->buffer]);
-    }
+    TRY(send_ordered(mover));
 
     struct pieces pieces[DEVICE_LIMIT];
     for (size_t i = 0; i < parts->count; i++) {

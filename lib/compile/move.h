@@ -9,7 +9,7 @@ struct mover {
     struct region_map *layouts;  /* for each buffer, at this point of the plan */
     struct region_map *arriving; /* for each buffer, the devices that this task sends elements to */
     transfer_list transfers;
-    region_list regions;
+    region_list regions, wanted;
     struct router router;
 };
 
@@ -19,7 +19,10 @@ void mover_free(struct mover *mover);
 
 cldag_status move_upload(struct mover *mover, const struct task *task,
                          const struct region_map *destinations);
-cldag_status move_download(struct mover *mover, const struct task *task);
+cldag_status move_download(struct mover *mover, const struct task *task, enum lane_role role);
+
+/* Brings a buffer's elements to the holders that `layout` names, and forgets any others. */
+cldag_status move_to_layout(struct mover *mover, uint32_t buffer, const struct region_map *layout);
 
 /* Brings each part the stale elements that it touches, and launches it. */
 cldag_status move_and_launch(struct mover *mover, const struct task *task, const part_list *parts);

@@ -1,5 +1,6 @@
 /* Decides for each kernel task whether to split it, and else where it runs: whichever is estimated
  * to finish first, counting the data that it would move. */
+#include "base/integer.h"
 #include "compile/cost.h"
 #include "compile/layout.h"
 #include "compile/split.h"
@@ -25,13 +26,31 @@ struct candidate {
     double move_weight; /* below 1 where a loop shares the cost of a move among its iterations */
 };
 
+/* Rows that lie nowhere yet could go to any device. But a slab reaches from a device's first row to
+ * its last, so those of a large buffer count as if the rows up to the device's fair share moved. */
+static double stretch_bytes(const struct placer *placer, const struct access *access,
+                            uint32_t device)
+{
+    const struct compiler *const compiler = placer->compiler;
+    const struct box *const extent = &compiler->plan->buffers.items[access->buffer].extent;
+    if (compiler->machine->split == SPLIT_NEVER ||
+        plan_box_bytes(compiler->plan, access->buffer, extent) < LARGE_BYTES)
+        return 0;
+    const struct box fair = fair_rows(compiler->machine, placer->devices, device, extent);
+    const int64_t gap =
+        max_i64(fair.begin[0] - access->box.end[0], access->box.begin[0] - fair.end[0]);
+    return (double)(max_i64(gap, 0) * plan_row_bytes(compiler->plan, access->buffer));
+}
+
 static cldag_status stale_bytes(struct placer *placer, const struct access *access, uint32_t device,
                                 double *bytes)
 {
     struct compiler *const compiler = placer->compiler;
     TRY(region_map_list(&placer->layouts[access->buffer], &access->box, &compiler->regions));
+    if (compiler->regions.count == 1 && compiler->regions.items->value == 0)
+        *bytes += stretch_bytes(placer, access, device);
     ARRAY_EACH (const struct region, region, &compiler->regions)
-        if (is_stale(region->value, device))
+        if (is_stale(region->value, device) && !access->discards)
             *bytes += (double)plan_box_bytes(compiler->plan, access->buffer, &region->box);
     return CLDAG_OK;
 }
@@ -45,7 +64,7 @@ static cldag_status part_finish(struct placer *placer, const struct candidate *c
     const struct device *const device = &compiler->machine->devices[part->device];
     double start = placer->free_at[part->device];
     double moved = 0;
-    TRY(plan_task_accesses(plan, candidate->task, &part->items, &compiler->accesses));
+    TRY(plan_task_accesses(plan, candidate->task, &part->items, part->device, &compiler->accesses));
     bool fits = slab_bytes(plan, &compiler->accesses) <= (double)device->memory_bytes;
     ARRAY_EACH (const struct access, access, &compiler->accesses) {
         start = fmax(start, placer->written_at[access->buffer]);
@@ -120,8 +139,7 @@ static cldag_status commit(struct placer *placer, const struct candidate *candid
                            true));
     }
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct task_argument *argument =
-            &compiler->plan->arguments.items[task->first_argument + i];
+        const struct task_argument *argument = &plan_arguments(compiler->plan, task)[i];
         if (argument->writes)
             placer->written_at[argument->buffer] = last;
     }
@@ -158,6 +176,7 @@ static cldag_status place_kernel(struct placer *placer, uint32_t index, double m
     struct task *const task = &compiler->plan->tasks.items[index];
     struct task_notes *const notes = &compiler->notes.items[index];
     notes->parts.count = 0;
+    task->uses_privates = false;
     if (box_is_empty(&task->range)) {
         task->why_whole = "its range is empty";
         return CLDAG_OK;
@@ -175,6 +194,8 @@ static cldag_status place_kernel(struct placer *placer, uint32_t index, double m
         TRY(ARRAY_PUSH(&notes->parts, whole));
     for (size_t i = 0; !task->why_whole && i < placer->split.count; i++)
         TRY(ARRAY_PUSH(&notes->parts, placer->split.items[i]));
+    for (uint32_t i = 0; !task->why_whole && i < task->argument_count; i++)
+        task->uses_privates |= plan_arguments(compiler->plan, task)[i].privates != NO_INDEX;
     return commit(placer, &candidate, &notes->parts);
 }
 
@@ -216,11 +237,14 @@ static cldag_status place_tasks(struct placer *placer, uint32_t first, uint32_t 
     const struct plan *const plan = placer->compiler->plan;
     for (uint32_t i = first; i < end; i = plan->tasks.items[i].end) {
         const struct task *const task = &plan->tasks.items[i];
-        const uint64_t times = task->kind == TASK_REPEAT ? task_node(task)->repeat.times : 0;
+        const uint64_t times = task->times;
         if (task->kind == TASK_KERNEL)
             TRY(place_kernel(placer, i, move_weight));
         if (task->kind == TASK_UPLOAD)
-            region_map_free(&placer->layouts[task->buffer]);
+            TRY(region_map_set(&placer->layouts[task->buffer], &task->range, 0));
+        /* A reduction is placed when it is emitted, by where its data lies then. */
+        if (task->kind == TASK_REDUCE)
+            region_map_free(&placer->layouts[plan_arguments(plan, task)[REDUCE_RESULT].buffer]);
         if (times > 0)
             TRY(place_tasks(placer, i + 1, task->end, move_weight / (double)times));
         if (times > 1 && move_weight == 1)

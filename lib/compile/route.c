@@ -89,8 +89,8 @@ static bool needs_scratch(const struct compiler *compiler, const struct transfer
     if (!machine_relays(compiler->machine, transfer->from, transfer->to))
         return !devices[transfer->from].lanes_share_allocations ||
                !devices[transfer->to].lanes_share_allocations;
-    const struct stride_pattern pattern =
-        stride_pattern_of(&buffer->extent, &transfer->box, buffer->element_size);
+    const struct array_view view = array_view_of(&buffer->extent, buffer->element_size);
+    const struct stride_pattern pattern = stride_pattern_of(&view, &view, &transfer->box);
     return !devices[at].lanes_share_allocations ||
            (!devices[at].uses_host_memory && stride_pattern_is_narrow(&pattern));
 }

@@ -29,8 +29,10 @@ static cldag_status try_cut(struct splitter *splitter, const struct cut_search *
     const int d = search->dimension;
     const struct box left = box_slice(items, d, items->begin[d], cut);
     const struct box right = box_slice(items, d, cut, items->end[d]);
-    TRY(plan_task_accesses(splitter->compiler->plan, splitter->task, &left, &splitter->left));
-    TRY(plan_task_accesses(splitter->compiler->plan, splitter->task, &right, &splitter->right));
+    TRY(plan_task_accesses(splitter->compiler->plan, splitter->task, &left, NO_INDEX,
+                           &splitter->left));
+    TRY(plan_task_accesses(splitter->compiler->plan, splitter->task, &right, NO_INDEX,
+                           &splitter->right));
     *is_clean = true;
     ARRAY_EACH (const struct access, a, &splitter->left)
         ARRAY_EACH (const struct access, b, &splitter->right)
@@ -45,8 +47,7 @@ static int64_t next_candidate(const struct splitter *splitter, int dimension, in
                               int direction)
 {
     const struct task *const task = splitter->task;
-    const struct task_argument *const arguments =
-        splitter->compiler->plan->arguments.items + task->first_argument;
+    const struct task_argument *const arguments = plan_arguments(splitter->compiler->plan, task);
     int64_t next = NO_CUT;
     for (uint32_t i = 0; i < task->argument_count; i++) {
         if (!arguments[i].writes)
@@ -208,9 +209,11 @@ cldag_status split_task(struct compiler *compiler, const struct task *task, devi
 
 const char *why_not_split(const struct plan *plan, const struct task *task)
 {
+    if (task->function)
+        return "a native node runs on one device";
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct footprint *writes = plan->arguments.items[task->first_argument + i].writes;
-        if (writes && footprint_is_anywhere(writes))
+        const struct task_argument *const argument = &plan_arguments(plan, task)[i];
+        if (footprint_is_anywhere(argument->writes) && argument->privates == NO_INDEX)
             return "an output has the footprint NULL, which means anywhere; say which elements "
                    "each work-item writes";
     }

@@ -29,7 +29,7 @@ static cldag_status is_interior(const struct cutter *cutter, int64_t first, int6
     struct compiler *const compiler = cutter->compiler;
     const uint32_t device = cutter->part->device;
     const struct box items = units_between(cutter, first, end);
-    TRY(plan_task_accesses(compiler->plan, cutter->task, &items, &compiler->accesses));
+    TRY(plan_task_accesses(compiler->plan, cutter->task, &items, device, &compiler->accesses));
     *is = true;
     ARRAY_EACH (const struct transfer, transfer, cutter->transfers)
         ARRAY_EACH (const struct access, access, &compiler->accesses)

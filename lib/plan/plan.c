@@ -13,6 +13,9 @@ void plan_free(struct plan *plan)
     ARRAY_FREE(&plan->arguments);
     ARRAY_FREE(&plan->instructions);
     ARRAY_FREE(&plan->waits);
+    for (size_t i = 0; i < plan->owned.count; i++)
+        free(plan->owned.items[i]);
+    ARRAY_FREE(&plan->owned);
 }
 
 void plan_maps_free(const struct plan *plan, struct region_map *maps)
@@ -22,45 +25,13 @@ void plan_maps_free(const struct plan *plan, struct region_map *maps)
     free(maps);
 }
 
-static cldag_status add_footprint(const struct task *task, const struct task_argument *argument,
-                                  const struct box *items, bool writes, access_list *list)
+struct array_view plan_view(const struct plan *plan, uint32_t store, uint32_t buffer,
+                            const struct box *box)
 {
-    const struct footprint *const footprint = writes ? argument->writes : argument->reads;
-    if (!footprint)
-        return CLDAG_OK;
-    struct footprint_boxes boxes;
-    footprint_evaluate(footprint, items, task->local, &boxes);
-    for (size_t i = 0; i < boxes.count; i++)
-        TRY(ARRAY_PUSH(list, (struct access){argument->buffer, NO_INDEX, boxes.box[i], writes}));
-    return CLDAG_OK;
-}
-
-cldag_status plan_task_accesses(const struct plan *plan, const struct task *task,
-                                const struct box *items, access_list *list)
-{
-    list->count = 0;
-    for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct task_argument *argument = &plan->arguments.items[task->first_argument + i];
-        TRY(add_footprint(task, argument, items, false, list));
-        TRY(add_footprint(task, argument, items, true, list));
-    }
-    return CLDAG_OK;
-}
-
-cldag_status plan_accesses(const struct plan *plan, const struct instruction *instruction,
-                           access_list *list)
-{
-    const enum operation operation = instruction->operation;
-    const struct box *const box = &instruction->box;
-    list->count = 0;
-    if (operation == OP_LAUNCH) {
-        TRY(plan_task_accesses(plan, &plan->tasks.items[instruction->task], box, list));
-        ARRAY_EACH (struct access, access, list)
-            access->store = plan_slab(plan, access->buffer, lane_device(instruction->lane));
-    }
-    if (operation == OP_COPY)
-        TRY(ARRAY_PUSH(list, (struct access){instruction->buffer, instruction->from, *box, false}));
-    if (operation == OP_COPY || operation == OP_ZERO)
-        TRY(ARRAY_PUSH(list, (struct access){instruction->buffer, instruction->to, *box, true}));
-    return CLDAG_OK;
+    const enum store_kind kind = plan->stores.items[store].kind;
+    const struct plan_buffer *const whole = &plan->buffers.items[buffer];
+    if (kind == STORE_HOST)
+        return plan->stores.items[store].view;
+    return array_view_of(kind == STORE_SLAB || kind == STORE_MIRROR ? &whole->extent : box,
+                         whole->element_size);
 }

@@ -4,21 +4,33 @@
  * The instructions stand in one serial order, which with its loops unrolled is a valid way to run
  * them. A wait names an instruction and means its latest execution before the waiter's in that
  * order; if there is none yet, it means nothing. So a wait on a later instruction of the same loop
- * is an edge from the iteration before. */
+ * is an edge from the iteration before.
+ *
+ * A conditional loop may run any number of times up to its limit, even none. So nothing outside it
+ * waits for an instruction inside, but for the mark of that instruction's lane after its end. */
 #ifndef CLDAG_PLAN_PLAN_H
 #define CLDAG_PLAN_PLAN_H
 
-#include "geometry/footprint.h"
 #include "geometry/region_map.h"
+#include "geometry/stride.h"
 #include "machine/machine.h"
-
-#define NO_INDEX UINT32_MAX
+#include "plan/task.h"
 
 enum { LOOP_DEPTH_LIMIT = 32 };
 
 /* ---- Lanes ---- */
 
-enum lane_role { LANE_COMPUTE, LANE_UPLOAD, LANE_DOWNLOAD, LANES_PER_DEVICE };
+/* The first three are queues. The others are the host's, whose instructions start when all that
+ * they wait for has finished: the device's thread does small jobs, and host functions have a thread
+ * of their own on device 0's last lane. */
+enum lane_role {
+    LANE_COMPUTE,
+    LANE_UPLOAD,
+    LANE_DOWNLOAD,
+    LANE_CONTROL,
+    LANE_CALLS,
+    LANES_PER_DEVICE
+};
 
 enum { LANE_LIMIT = DEVICE_LIMIT * LANES_PER_DEVICE };
 
@@ -32,6 +44,11 @@ static inline uint32_t lane_device(uint32_t lane)
     return lane / LANES_PER_DEVICE;
 }
 
+static inline bool lane_is_queue(uint32_t lane)
+{
+    return lane % LANES_PER_DEVICE < LANE_CONTROL;
+}
+
 /* ---- Data ---- */
 
 /* A layout maps each element to the device_set that holds its current value. The empty set marks
@@ -40,48 +57,36 @@ struct plan_buffer {
     void *handle; /* opaque */
     struct box extent;
     size_t element_size;
+    bool is_temporary;  /* its layout is forgotten after each node, which writes before it reads */
+    struct box touched; /* the plan cares for nothing outside, where the two layouts have zeros */
     struct region_map layout_before, layout_after;
 };
 
 enum store_kind {
     STORE_SLAB,    /* some rows of one buffer on one device, kept between runs */
-    STORE_HOST,    /* a user's array, shaped like one buffer */
+    STORE_HOST,    /* the user's array of one upload or download */
+    STORE_MIRROR,  /* cldag's own host memory, shaped like one buffer */
     STORE_SCRATCH, /* device memory that holds the box last copied into it, densely */
     STORE_STAGING  /* the same in pinned host memory */
 };
 
+/* How a user's array lies among those that overlap it. Only this, not its address, shapes a plan.
+ */
+struct overlap {
+    uint32_t first; /* the store with the lowest address among them, maybe this one */
+    bool is_exact;  /* they all put the same elements at the same bytes */
+    size_t offset;  /* from that store's first byte */
+};
+
 struct store {
     enum store_kind kind;
-    uint32_t buffer;            /* slab, host */
-    uint32_t device;            /* slab, scratch; for staging, the device whose driver pins it */
+    uint32_t buffer; /* slab, host, mirror */
+    uint32_t device; /* slab, scratch; for staging and a mirror, the device whose driver pins it */
     int64_t first_row, end_row; /* slab: the rows that this plan needs */
-    char *host;                 /* host; stores may overlap in memory */
-    size_t bytes;               /* scratch, staging */
-};
-
-/* ---- Tasks: the user's nodes, once for each place where they stand ---- */
-
-enum task_kind { TASK_UPLOAD, TASK_DOWNLOAD, TASK_KERNEL, TASK_BARRIER, TASK_REPEAT };
-
-struct task_argument {
-    uint32_t buffer; /* or NO_INDEX */
-    const struct footprint *reads, *writes;
-    const void *value; /* NULL for a buffer or local memory */
-    size_t size;       /* of the value or the local memory */
-};
-
-struct task {
-    enum task_kind kind;
-    void *node;      /* opaque */
-    uint32_t buffer; /* upload, download */
-    uint32_t host;   /* upload, download: a store */
-    void *kernel;    /* opaque */
-    int dimensions;  /* of the range */
-    struct box range;
-    int64_t local[DIMENSIONS]; /* zeros leave the choice to the driver */
-    uint32_t first_argument, argument_count;
-    uint32_t end;          /* the tasks between this one and `end` are the body of a repeat */
-    const char *why_whole; /* for a kernel that is not split */
+    size_t bytes;               /* all but a slab */
+    char *host;                 /* host */
+    struct array_view view;     /* host */
+    struct overlap overlap;     /* host */
 };
 
 /* ---- Instructions ---- */
@@ -89,10 +94,21 @@ struct task {
 enum operation {
     OP_LAUNCH,  /* the work-items `box` of the task's kernel, on the slabs of the lane's device */
     OP_COPY,    /* the elements `box` of `buffer`, between two stores */
-    OP_ZERO,    /* writes zeros over the elements `box` of `buffer` in the host store `to` */
+    OP_ZERO,    /* writes zeros over the elements `box` of `buffer` in `to`, which is on the host */
     OP_BARRIER, /* does nothing but wait */
-    OP_LOOP,    /* the instructions up to the matching OP_END_LOOP run `times` times, 2 or more */
-    OP_END_LOOP /* these two are on no lane, and neither wait nor are waited for */
+    OP_MARK,    /* does nothing; see above */
+    OP_CALL,    /* the task's host function, on mirrors */
+    OP_TEST, /* the task's condition, on the mirror `from`; each decides one start of an iteration
+              */
+
+    /* These are on no lane, and neither wait nor are waited for. */
+    /* The `length` instructions up to the matching OP_END_LOOP run `times` times. If the task is
+     * conditional, the latest test must hold for each, and with `times` above 1 the body has one.
+     */
+    OP_LOOP,
+    OP_END_LOOP,
+    OP_RESET_COUNT, /* of the task's iterations */
+    OP_COUNT        /* at the start of each */
 };
 
 enum wait_cause {
@@ -120,6 +136,7 @@ struct instruction {
     uint32_t first_wait, wait_count;
     struct box box;
     uint64_t times;
+    uint32_t length;
 };
 
 struct plan {
@@ -131,6 +148,7 @@ struct plan {
     ARRAY(struct task_argument) arguments;
     ARRAY(struct instruction) instructions;
     ARRAY(struct wait) waits;
+    ARRAY(void *) owned; /* the footprints and values of helpers */
 };
 
 static inline uint32_t plan_slab(const struct plan *plan, uint32_t buffer, uint32_t device)
@@ -150,6 +168,27 @@ static inline int64_t plan_row_bytes(const struct plan *plan, uint32_t buffer)
     return plan_box_bytes(plan, buffer, &row);
 }
 
+static inline const struct task_argument *plan_arguments(const struct plan *plan,
+                                                         const struct task *task)
+{
+    return task->argument_count > 0 ? plan->arguments.items + task->first_argument : NULL;
+}
+
+/* The buffer that an argument stands for on a device, or NO_INDEX. */
+static inline uint32_t argument_buffer(const struct task *task,
+                                       const struct task_argument *argument, uint32_t device)
+{
+    return task->uses_privates && argument->privates != NO_INDEX ? argument->privates + device
+                                                                 : argument->buffer;
+}
+
+/* How a store lays out the elements `box` of a buffer; a slab as if it were whole. */
+struct array_view plan_view(const struct plan *plan, uint32_t store, uint32_t buffer,
+                            const struct box *box);
+
+/* Works out each user's array's overlap from the addresses, and says whether any changed. */
+cldag_status plan_find_overlaps(struct plan *plan, bool *has_changed);
+
 void plan_free(struct plan *plan);
 
 /* Frees an array that has a map for each of the plan's buffers. Accepts NULL. */
@@ -161,14 +200,16 @@ struct access {
     uint32_t buffer;
     uint32_t store;
     struct box box;
-    bool writes; /* a launch that writes may leave elements alone, so it needs them current too */
+    bool writes;   /* a launch or call may leave elements alone, so it needs them current too... */
+    bool discards; /* ...unless it says this */
 };
 typedef ARRAY(struct access) access_list;
 
-/* Replaces the contents of `list` by what the work-items `items` of a kernel task touch, with
- * NO_INDEX for each store. */
+/* Replaces the contents of `list` by what the work-items `items` of a task touch of its buffers on
+ * a device, with NO_INDEX or a mirror for each store. With NO_INDEX for the device, it leaves out
+ * the buffers that get private copies when the task is split. */
 cldag_status plan_task_accesses(const struct plan *plan, const struct task *task,
-                                const struct box *items, access_list *list);
+                                const struct box *items, uint32_t device, access_list *list);
 
 /* Replaces the contents of `list` by what an instruction touches. */
 cldag_status plan_accesses(const struct plan *plan, const struct instruction *instruction,

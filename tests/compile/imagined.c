@@ -59,11 +59,6 @@ struct graph *imagined_graph(void)
     return graph;
 }
 
-static struct buffer *buffer_of(cldag_buffer *handle)
-{
-    return &handle->buffer;
-}
-
 cldag_node *add_kernel(struct graph *graph, cldag_range range, const cldag_arg *arguments,
                        size_t count)
 {
@@ -79,18 +74,18 @@ cldag_node *add_kernel(struct graph *graph, cldag_range range, const cldag_arg *
     struct call call = {.kernel = kernel,
                         .dimensions = (int)range.dimensions,
                         .arguments = arguments,
-                        .count = count,
-                        .buffer_of = buffer_of};
+                        .count = count};
     ASSERT_OK(box_from_sizes("range", range.dimensions, range.size, 1, &call.range));
     cldag_node *node;
-    ASSERT_OK(graph_add_kernel(graph, NULL, &call, &node));
+    ASSERT_OK(graph_add_launch(graph, NODE_KERNEL, NULL, &call, &node));
     return node;
 }
 
 static cldag_node *add_transfer(struct graph *graph, enum node_kind kind, cldag_buffer *buffer)
 {
     cldag_node *node;
-    ASSERT_OK(graph_add_transfer(graph, kind, &buffer->buffer, buffer->host, &node));
+    ASSERT_OK(graph_add_transfer(graph, kind, &buffer->buffer,
+                                 &(struct host_box){.host = buffer->host}, &node));
     return node;
 }
 
@@ -107,7 +102,8 @@ cldag_node *add_download(struct graph *graph, cldag_buffer *buffer)
 cldag_node *add_repeat(struct graph *graph, struct graph *body, uint64_t times)
 {
     cldag_node *node;
-    ASSERT_OK(graph_add_repeat(graph, body, times, &node));
+    ASSERT_OK(graph_add_block(graph, NODE_REPEAT,
+                              &(struct block_node){.bodies = {body}, .times = times}, &node));
     return node;
 }
 
@@ -123,8 +119,8 @@ const struct plan *plan_of(const struct graph *graph, const struct machine *mach
     ASSERT_OK(compile(graph, machine, plan));
     ASSERT_OK(plan_verify(plan, machine));
     ARRAY_EACH (const struct plan_buffer, buffer, &plan->buffers)
-        ASSERT_OK(
-            region_map_copy(&((struct buffer *)buffer->handle)->layout, &buffer->layout_after));
+        ASSERT_OK(region_map_paste(&((struct buffer *)buffer->handle)->layout,
+                                   &buffer->layout_after, &buffer->touched));
     return plan;
 }
 

@@ -1,0 +1,176 @@
+/* Reductions whose result does not depend on how the work is shared out.
+ *
+ * The elements are the leaves of a perfect binary tree, padded with IDENTITY. Any run of them falls
+ * into a few whole subtrees, which the device that holds the run reduces by itself; `finish` joins
+ * the subtrees of all the runs. A pass climbs BLOCK_BITS levels.
+ *
+ * The host defines INPUT, VALUE, IDENTITY, BLOCK_BITS, GROUP, SLOTS, MOST_RUNS, one of IS_SUM,
+ * IS_MIN, IS_MAX and IS_OR, and FACTORS: 1, or 2 for the products of a and b. */
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define BLOCK (1UL << BLOCK_BITS)
+
+typedef INPUT input;
+typedef VALUE value;
+typedef JOIN(INPUT, 16) input16;
+typedef JOIN(VALUE, 16) value16;
+
+#if defined(IS_SUM)
+#define COMBINE(a, b) ((a) + (b))
+#elif defined(IS_MIN)
+#define COMBINE(a, b) ((b) < (a) || (b) != (b) ? (b) : (a))
+#elif defined(IS_MAX)
+#define COMBINE(a, b) ((b) > (a) || (b) != (b) ? (b) : (a))
+#else
+#define COMBINE(a, b) ((a) | (b))
+#endif
+
+/* Sixteen leaves, which are IDENTITY from `limit` on. */
+value16 leaves(global const input *a, global const input *b, ulong first, ulong limit)
+{
+    if (first + 16 <= limit) {
+        const value16 v = JOIN(convert_, JOIN(VALUE, 16))(*(global const input16 *)(a + first));
+        if (FACTORS == 1)
+            return v;
+        return v * JOIN(convert_, JOIN(VALUE, 16))(*(global const input16 *)(b + first));
+    }
+    if (first >= limit)
+        return (value16)(IDENTITY);
+    value v[16];
+#pragma unroll
+    for (int i = 0; i < 16; i++) {
+        v[i] = IDENTITY;
+        if (first + i < limit)
+            v[i] = FACTORS == 1 ? (value)a[first + i] : (value)a[first + i] * (value)b[first + i];
+    }
+    return (value16)(v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8], v[9], v[10], v[11],
+                     v[12], v[13], v[14], v[15]);
+}
+
+/* The 16 parents of 32 neighbours. */
+value16 parents(value16 left, value16 right)
+{
+    const value16 even = (value16)(left.even, right.even), odd = (value16)(left.odd, right.odd);
+    return COMBINE(even, odd);
+}
+
+value root(value16 v)
+{
+    const JOIN(VALUE, 8) v8 = COMBINE(v.even, v.odd);
+    const JOIN(VALUE, 4) v4 = COMBINE(v8.even, v8.odd);
+    const JOIN(VALUE, 2) v2 = COMBINE(v4.even, v4.odd);
+    return COMBINE(v2.x, v2.y);
+}
+
+/* The height of the largest subtree that starts at `begin` and does not pass `end`. */
+uint subtree_bits(ulong begin, ulong end)
+{
+    const ulong fitting = 1UL << (63 - clz(end - begin));
+    return 63 - clz((begin | fitting) & -(begin | fitting));
+}
+
+/* As in lib/compile/reduce.c. The nodes `shift` levels up start at `source`, and `count` of them
+ * are not padding. The first groups reduce whole blocks of them for the next pass, and each later
+ * one looks at one subtree of the run from `begin` to `end`. */
+typedef struct {
+    ulong source, count, shift;
+    ulong first_block, blocks, target;
+    ulong begin, end, slots;
+} pass;
+
+typedef struct {
+    ulong first, limit;
+    global value *result; /* 0 if the group has nothing to do */
+} job;
+
+job find_job(pass p, global value *levels, global value *subtrees)
+{
+    const ulong group = get_group_id(0), block = p.first_block + group;
+    if (group < p.blocks)
+        return (job){block * BLOCK, min(block * BLOCK + BLOCK, p.count), levels + p.target + block};
+    for (ulong skipped = p.blocks; skipped < group; skipped++)
+        p.begin += 1UL << subtree_bits(p.begin, p.end);
+    const uint bits = subtree_bits(p.begin, p.end);
+    if (bits > p.shift + BLOCK_BITS || (bits <= p.shift && p.shift > 0))
+        return (job){0, 0, 0};
+    const ulong first = p.begin >> p.shift;
+    return (job){first, min(first + (1UL << (bits - p.shift)), p.count),
+                 subtrees + p.slots + (group - p.blocks)};
+}
+
+/* For CPUs. Whole subtrees wait on a stack for their right-hand siblings. */
+kernel void reduce_by_item(global const input *a, global const input *b, global value *levels,
+                           global value *subtrees, pass p)
+{
+    const job own = find_job(p, levels, subtrees);
+    if (!own.result)
+        return;
+    a += p.source;
+    value16 stack[BLOCK_BITS];
+    int height = 0;
+    for (uint i = 0; i < BLOCK / 64; i++) {
+        const ulong at = own.first + 64 * i, limit = own.limit;
+        value16 v = parents(parents(leaves(a, b, at, limit), leaves(a, b, at + 16, limit)),
+                            parents(leaves(a, b, at + 32, limit), leaves(a, b, at + 48, limit)));
+        for (uint carry = i; carry & 1; carry >>= 1)
+            v = parents(stack[--height], v);
+        stack[height++] = v;
+    }
+    *own.result = root(stack[0]);
+}
+
+/* For GPUs, where a block is 16 leaves for each of 16 x 16 work-items. */
+kernel void reduce_by_group(global const input *a, global const input *b, global value *levels,
+                            global value *subtrees, pass p, local value *nodes)
+{
+    const job own = find_job(p, levels, subtrees);
+    const uint item = get_local_id(0);
+    nodes[item] = root(leaves(a + p.source, b, own.first + 16 * item, own.limit));
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < 16)
+        nodes[GROUP + item] = root(vload16(item, nodes));
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item == 0 && own.result)
+        *own.result = root(vload16(0, nodes + GROUP));
+}
+
+typedef struct {
+    ulong runs, ends[MOST_RUNS];
+} cuts;
+
+kernel void finish(global const value *subtrees, global value *result, cuts c)
+{
+    value stack[SLOTS];
+    int height = 0;
+    ulong begin = 0;
+    for (ulong run = 0; run < c.runs; run++) {
+        for (global const value *next = subtrees + run * SLOTS; begin < c.ends[run]; next++) {
+            const uint bits = subtree_bits(begin, c.ends[run]);
+            value v = *next;
+            for (ulong carry = begin >> bits; carry & 1; carry >>= 1) {
+                const value left = stack[--height];
+                v = COMBINE(left, v);
+            }
+            stack[height++] = v;
+            begin += 1UL << bits;
+        }
+    }
+    *result = stack[0];
+}
+
+/* These two serve the private copies of an accumulating argument. */
+kernel void clear(global value *private_copy)
+{
+    private_copy[get_global_id(0)] = IDENTITY;
+}
+
+kernel void merge(global value *total, global const value *private_copy)
+{
+    const value a = total[get_global_id(0)], b = private_copy[get_global_id(0)];
+    total[get_global_id(0)] = COMBINE(a, b);
+}

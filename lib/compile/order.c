@@ -1,0 +1,154 @@
+/* Lanes run in order, so work that waits for a host function would hold up all that follows it.
+ *
+ * Host functions run one after another. So each task gets a level, the number of them that it has
+ * to wait for, and the tasks of each body are emitted level by level. Whole buffers are compared,
+ * and a repeat counts as one task. */
+#include "compile/compiler.h"
+
+/* A buffer, or a store on the host. */
+struct resource {
+    uint32_t scope; /* the levels hold only for this body */
+    uint32_t read, written;
+};
+
+struct ranked {
+    uint32_t level, task;
+};
+
+struct orderer {
+    struct compiler *compiler;
+    struct resource *resources; /* buffers, then stores */
+    uint32_t *levels;           /* for each task */
+    uint32_t scope;
+};
+
+/* The first pass over a task raises `level`, and the second records it. */
+struct visit {
+    bool records;
+    uint32_t level;
+    bool has_barrier, has_call;
+};
+
+static void use(struct orderer *orderer, struct visit *visit, size_t index, bool writes)
+{
+    struct resource *const resource = &orderer->resources[index];
+    if (resource->scope != orderer->scope)
+        *resource = (struct resource){orderer->scope, 0, 0};
+    const uint32_t conflict =
+        writes && resource->read > resource->written ? resource->read : resource->written;
+    uint32_t *const raised = !visit->records ? &visit->level
+                             : writes        ? &resource->written
+                                             : &resource->read;
+    const uint32_t level = visit->records ? visit->level : conflict;
+    *raised = level > *raised ? level : *raised;
+}
+
+static void use_store(struct orderer *orderer, struct visit *visit, uint32_t index, bool writes)
+{
+    const struct plan *const plan = orderer->compiler->plan;
+    const struct store *const store = &plan->stores.items[index];
+    use(orderer, visit,
+        plan->buffers.count + (store->kind == STORE_HOST ? store->overlap.first : index), writes);
+}
+
+static void visit_tasks(struct orderer *orderer, struct visit *visit, uint32_t first)
+{
+    const struct plan *const plan = orderer->compiler->plan;
+    for (uint32_t i = first; i < plan->tasks.items[first].end; i++) {
+        const struct task *const task = &plan->tasks.items[i];
+        visit->has_barrier |= task->kind == TASK_BARRIER;
+        visit->has_call |= task->kind == TASK_CALL;
+        if (task->buffer != NO_INDEX)
+            use(orderer, visit, task->buffer,
+                task->kind == TASK_UPLOAD || task->kind == TASK_RETURN);
+        if (task->host != NO_INDEX)
+            use_store(orderer, visit, task->host, task->kind == TASK_DOWNLOAD);
+        for (uint32_t a = 0; a < task->argument_count; a++) {
+            const struct task_argument *const argument = &plan_arguments(plan, task)[a];
+            if (argument->mirror != NO_INDEX)
+                use_store(orderer, visit, argument->mirror, argument->writes);
+            else if (argument->buffer != NO_INDEX)
+                use(orderer, visit, argument->buffer, argument->writes);
+        }
+    }
+}
+
+static void find_levels(struct orderer *orderer, uint32_t first, uint32_t end)
+{
+    const struct compiler *const compiler = orderer->compiler;
+    uint32_t calls = 0;
+    uint32_t floor = 0;
+    orderer->scope++;
+    for (uint32_t i = first; i < end; i = compiler->plan->tasks.items[i].end) {
+        struct visit visit = {.level = floor};
+        visit_tasks(orderer, &visit, i);
+        ARRAY_EACH (const uint32_t, earlier, &compiler->notes.items[i].after)
+            if (orderer->levels[*earlier] > visit.level)
+                visit.level = orderer->levels[*earlier];
+        calls += visit.has_call;
+        if (visit.has_call || visit.has_barrier)
+            visit.level = calls;
+        if (visit.has_barrier)
+            floor = calls;
+        visit.records = true;
+        visit_tasks(orderer, &visit, i);
+        orderer->levels[i] = visit.level;
+    }
+}
+
+static int by_level(const void *a, const void *b)
+{
+    const struct ranked *const first = a;
+    const struct ranked *const second = b;
+    if (first->level != second->level)
+        return first->level > second->level ? 1 : -1;
+    return (first->task > second->task) - (first->task < second->task);
+}
+
+/* Chains the tasks of one body from `link`. `ranks` has room for them. */
+static void order_body(struct orderer *orderer, uint32_t first, uint32_t end, uint32_t *link,
+                       struct ranked *ranks)
+{
+    struct compiler *const compiler = orderer->compiler;
+    if (orderer->resources)
+        find_levels(orderer, first, end);
+    size_t count = 0;
+    for (uint32_t i = first; i < end; i = compiler->plan->tasks.items[i].end)
+        ranks[count++] = (struct ranked){orderer->levels[i], i};
+    if (orderer->resources)
+        qsort(ranks, count, sizeof *ranks, by_level);
+    for (size_t i = 0; i < count; i++) {
+        *link = ranks[i].task;
+        link = &compiler->notes.items[ranks[i].task].next;
+    }
+    *link = NO_INDEX;
+}
+
+static cldag_status order_all(struct orderer *orderer, struct ranked **ranks)
+{
+    struct compiler *const compiler = orderer->compiler;
+    const struct plan *const plan = compiler->plan;
+    const uint32_t count = (uint32_t)plan->tasks.count;
+    TRY(ALLOCATE(ranks, count));
+    TRY(ALLOCATE(&orderer->levels, count));
+    ARRAY_EACH (const struct task, task, &plan->tasks)
+        if (task->kind == TASK_CALL && !orderer->resources)
+            TRY(ALLOCATE(&orderer->resources, plan->buffers.count + plan->stores.count));
+    order_body(orderer, 0, count, &compiler->first_task, *ranks);
+    for (uint32_t i = 0; i < count; i++)
+        if (plan->tasks.items[i].kind == TASK_REPEAT)
+            order_body(orderer, i + 1, plan->tasks.items[i].end,
+                       &compiler->notes.items[i].first_child, *ranks);
+    return CLDAG_OK;
+}
+
+cldag_status order_tasks(struct compiler *compiler)
+{
+    struct orderer orderer = {.compiler = compiler};
+    struct ranked *ranks = NULL;
+    const cldag_status status = order_all(&orderer, &ranks);
+    free(ranks);
+    free(orderer.levels);
+    free(orderer.resources);
+    return status;
+}

@@ -1,0 +1,76 @@
+/* What tasks and instructions touch. */
+#include "plan/plan.h"
+
+static cldag_status add_footprint(const struct task *task, const struct footprint *footprint,
+                                  const struct box *items, struct access access, access_list *list)
+{
+    if (!footprint)
+        return CLDAG_OK;
+    struct footprint_boxes boxes;
+    footprint_evaluate(footprint, items, task->local, &boxes);
+    for (size_t i = 0; i < boxes.count; i++) {
+        access.box = boxes.box[i];
+        TRY(ARRAY_PUSH(list, access));
+    }
+    return CLDAG_OK;
+}
+
+cldag_status plan_task_accesses(const struct plan *plan, const struct task *task,
+                                const struct box *items, uint32_t device, access_list *list)
+{
+    list->count = 0;
+    for (uint32_t i = 0; i < task->argument_count; i++) {
+        const struct task_argument *const argument = &plan_arguments(plan, task)[i];
+        if (device == NO_INDEX && argument->privates != NO_INDEX)
+            continue;
+        struct access access = {.buffer = argument_buffer(task, argument, device),
+                                .store = argument->mirror};
+        TRY(add_footprint(task, argument->reads, items, access, list));
+        access.writes = true;
+        access.discards = argument->discards;
+        TRY(add_footprint(task, argument->writes, items, access, list));
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status add_mirror_read(const struct plan *plan, uint32_t mirror, access_list *list)
+{
+    const uint32_t buffer = plan->stores.items[mirror].buffer;
+    return ARRAY_PUSH(list, (struct access){.buffer = buffer,
+                                            .store = mirror,
+                                            .box = plan->buffers.items[buffer].extent});
+}
+
+static cldag_status list_arguments(const struct plan *plan, const struct instruction *instruction,
+                                   access_list *list)
+{
+    const struct task *const task = &plan->tasks.items[instruction->task];
+    const uint32_t device = lane_device(instruction->lane);
+    TRY(plan_task_accesses(plan, task, &instruction->box, device, list));
+    ARRAY_EACH (struct access, access, list)
+        if (instruction->operation == OP_LAUNCH)
+            access->store = plan_slab(plan, access->buffer, device);
+    for (uint32_t i = 0; task->has_late_values && i < task->argument_count; i++) {
+        const struct task_argument *const argument = &plan_arguments(plan, task)[i];
+        if (argument->buffer == NO_INDEX && argument->mirror != NO_INDEX)
+            TRY(add_mirror_read(plan, argument->mirror, list));
+    }
+    return CLDAG_OK;
+}
+
+cldag_status plan_accesses(const struct plan *plan, const struct instruction *instruction,
+                           access_list *list)
+{
+    const enum operation operation = instruction->operation;
+    struct access access = {instruction->buffer, instruction->from, instruction->box, false, false};
+    list->count = 0;
+    if (operation == OP_LAUNCH || operation == OP_CALL)
+        return list_arguments(plan, instruction, list);
+    if (operation == OP_TEST)
+        return add_mirror_read(plan, instruction->from, list);
+    if (operation == OP_COPY)
+        TRY(ARRAY_PUSH(list, access));
+    access.store = instruction->to;
+    access.writes = access.discards = true;
+    return operation == OP_COPY || operation == OP_ZERO ? ARRAY_PUSH(list, access) : CLDAG_OK;
+}
