@@ -76,6 +76,14 @@ static cldag_status add_device(struct inventory *inventory, struct physical_devi
     return ARRAY_PUSH(&inventory->devices, physical);
 }
 
+cldag_status inventory_add(struct inventory *inventory, cl_device_id id)
+{
+    struct physical_device physical = {.id = id};
+    TRY(OPENCL(clGetDeviceInfo, id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &physical.platform,
+               NULL));
+    return add_device(inventory, physical, 0);
+}
+
 /* A platform that cannot list devices, such as a driver whose card is gone, has none. */
 static cldag_status add_platform(struct inventory *inventory, cl_platform_id id, uint32_t platform,
                                  bool wants_gpus)

@@ -31,6 +31,9 @@ struct inventory {
 /* Fails if there is no usable device. On failure too, the caller calls inventory_free. */
 cldag_status discover(struct inventory *inventory);
 
+/* Adds one device, as if it were alone on the first platform. */
+cldag_status inventory_add(struct inventory *inventory, cl_device_id id);
+
 void inventory_free(struct inventory *inventory);
 
 #endif

@@ -18,6 +18,14 @@ static cldag_status take_salt(struct logical_device *device)
     return CLDAG_OK;
 }
 
+static cldag_status take_salts(struct driver *driver)
+{
+    for (uint32_t i = 0; i < driver->machine.device_count; i++)
+        if (driver->devices[i].physical.quirks.confuses_equal_kernels)
+            TRY(take_salt(&driver->devices[i]));
+    return CLDAG_OK;
+}
+
 /* Fills `ids` with sub-devices, or where the driver cannot partition, with the device itself. */
 static void partition(cl_device_id id, uint32_t compute_units, uint32_t count,
                       cl_device_id ids[DEVICE_LIMIT])
@@ -91,10 +99,7 @@ static cldag_status take_devices(struct driver *driver, struct inventory *invent
         add_logical_devices(driver, &inventory->candidates.items[choice->candidate].device,
                             &inventory->devices.items[choice->candidate], choice->logical_devices);
     }
-    for (uint32_t i = 0; i < driver->machine.device_count; i++)
-        if (driver->devices[i].physical.quirks.confuses_equal_kernels)
-            TRY(take_salt(&driver->devices[i]));
-    return CLDAG_OK;
+    return take_salts(driver);
 }
 
 cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link)
@@ -106,6 +111,37 @@ cldag_status driver_select(struct driver *driver, const char *selector, enum lin
     inventory_free(&inventory);
     form_domains(driver, link);
     return status;
+}
+
+static cldag_status adopt_devices(struct driver *driver, struct inventory *inventory,
+                                  const cl_device_id *ids, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        TRY(inventory_add(inventory, ids[i]));
+        add_logical_devices(driver, &inventory->candidates.items[i].device,
+                            &inventory->devices.items[i], 1);
+    }
+    return take_salts(driver);
+}
+
+cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_device_id *ids,
+                          size_t count)
+{
+    if (!context || !ids || count < 1 || count > DEVICE_LIMIT)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "wrapping needs a cl_context and 1 to %d of its devices",
+                    DEVICE_LIMIT);
+    struct inventory inventory = {0};
+    pthread_mutex_lock(&process_lock);
+    const cldag_status status = adopt_devices(driver, &inventory, ids, count);
+    pthread_mutex_unlock(&process_lock);
+    inventory_free(&inventory);
+    form_domains(driver, LINK_SHARED);
+    TRY(status);
+    if (driver->machine.domain_count > 1)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "the devices are not all of the one cl_context");
+    TRY(OPENCL(clRetainContext, context));
+    driver->domains[0].context = context;
+    return CLDAG_OK;
 }
 
 cl_uint driver_domain_ids(const struct driver *driver, uint32_t domain,
@@ -127,7 +163,9 @@ static cldag_status open_domain(struct driver *driver, uint32_t index)
     cl_device_id ids[DEVICE_LIMIT];
     const cl_uint count = driver_domain_ids(driver, index, ids);
     cl_int code;
-    TRY(OPENCL_NEW(&domain->context, &code, clCreateContext, properties, count, ids, NULL, NULL));
+    if (!domain->context)
+        TRY(OPENCL_NEW(&domain->context, &code, clCreateContext, properties, count, ids, NULL,
+                       NULL));
     DEVICE_SET_EACH (member, domain->members) {
         struct logical_device *const device = &driver->devices[member];
         for (int i = 0; i < QUEUES_PER_DEVICE; i++)

@@ -36,7 +36,11 @@ struct driver {
  * too, the caller calls driver_close. */
 cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link);
 
-/* Makes a domain's context and queues. */
+/* The same for devices of the user's own context, which becomes the one domain's. */
+cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_device_id *ids,
+                          size_t count);
+
+/* Makes a domain's queues, and its context if it has none. */
 cldag_status driver_open_domain(struct driver *driver, uint32_t domain);
 
 void driver_close(struct driver *driver);

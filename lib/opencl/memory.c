@@ -54,7 +54,7 @@ static void widen(const struct allocation *old, size_t total, uint64_t largest,
 cldag_status allocation_cover(const struct driver *driver, uint32_t device,
                               struct allocation *allocation, size_t begin, size_t end, size_t total)
 {
-    if (allocation->begin <= begin && end <= allocation->end)
+    if (begin == end || (allocation->begin <= begin && end <= allocation->end))
         return CLDAG_OK;
     struct allocation grown = {.begin = begin, .end = end, .growths = allocation->growths + 1};
     if (allocation->memory)
@@ -73,29 +73,66 @@ static cldag_status pin(const struct driver *driver, uint32_t device, struct all
     cl_int code;
     TRY(OPENCL_NEW(&made->memory, &code, clCreateBuffer, context_of(driver, device),
                    CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, made->end, NULL));
-    return OPENCL_NEW(&made->pinned, &code, clEnqueueMapBuffer, driver->devices[device].queues[0],
+    return OPENCL_NEW(&made->host, &code, clEnqueueMapBuffer, driver->devices[device].queues[0],
                       made->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, made->end, 0, NULL,
                       NULL);
 }
 
-cldag_status allocation_pin(const struct driver *driver, uint32_t device,
-                            struct allocation *allocation, size_t bytes)
+static cldag_status allocate_plainly(struct allocation *made)
+{
+    void *memory;
+    if (posix_memalign(&memory, ORIGIN_ALIGNMENT, made->end) != 0)
+        return FAIL_NO_MEMORY();
+    made->host = memory;
+    return CLDAG_OK;
+}
+
+cldag_status allocation_on_host(const struct driver *driver, uint32_t device,
+                                struct allocation *allocation, size_t bytes, bool pins)
 {
     if (bytes <= allocation->end)
         return CLDAG_OK;
     struct allocation made = {.end = bytes};
-    const cldag_status status = pin(driver, device, &made);
+    const cldag_status status = pins && !driver->machine.devices[device].uses_host_memory
+                                    ? pin(driver, device, &made)
+                                    : allocate_plainly(&made);
     allocation_free(driver, device, status == CLDAG_OK ? allocation : &made);
     if (status == CLDAG_OK)
         *allocation = made;
     return blame(driver, device, bytes, status);
 }
 
+cldag_status allocation_adopt(const struct driver *driver, uint32_t device,
+                              struct allocation *allocation, cl_mem memory, size_t bytes)
+{
+    cl_context context;
+    cl_mem_object_type type;
+    size_t size;
+    if (!memory)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "the cl_mem is NULL");
+    TRY(OPENCL(clGetMemObjectInfo, memory, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL));
+    TRY(OPENCL_INFO(type, clGetMemObjectInfo, memory, CL_MEM_TYPE));
+    TRY(OPENCL_INFO(size, clGetMemObjectInfo, memory, CL_MEM_SIZE));
+    if (context != context_of(driver, device) || type != CL_MEM_OBJECT_BUFFER)
+        return FAIL(CLDAG_ERROR_ARGUMENT,
+                    "the cl_mem is no buffer of the context's OpenCL context; "
+                    "make the context with cldag_context_wrap");
+    if (size < bytes)
+        return FAIL(CLDAG_ERROR_ARGUMENT,
+                    "the cl_mem has %zu bytes, but the type and shape need %zu", size, bytes);
+    TRY(OPENCL(clRetainMemObject, memory));
+    *allocation = (struct allocation){.memory = memory, .end = bytes};
+    return CLDAG_OK;
+}
+
 void allocation_free(const struct driver *driver, uint32_t device, struct allocation *allocation)
 {
     cl_command_queue queue = driver->devices[device].queues[0];
-    if (allocation->pinned && clEnqueueUnmapMemObject(queue, allocation->memory, allocation->pinned,
-                                                      0, NULL, NULL) == CL_SUCCESS)
+    if (!allocation->memory)
+        free(allocation->host);
+    if (allocation->memory && allocation->host &&
+        clEnqueueUnmapMemObject(queue, allocation->memory, allocation->host, 0, NULL, NULL) ==
+            CL_SUCCESS)
         clFinish(queue);
     if (allocation->memory)
         clReleaseMemObject(allocation->memory);

@@ -7,7 +7,7 @@
 struct allocation {
     cl_mem memory;
     size_t begin, end; /* the bytes of its buffer that it holds */
-    char *pinned;      /* where the host sees it, if it is pinned */
+    char *host;        /* if it is host memory; `memory` is then what pins it, or NULL */
     unsigned growths;
 };
 
@@ -17,9 +17,14 @@ cldag_status allocation_cover(const struct driver *driver, uint32_t device,
                               struct allocation *allocation, size_t begin, size_t end,
                               size_t total);
 
-/* Makes an allocation at least `bytes` of pinned host memory, with any contents. */
-cldag_status allocation_pin(const struct driver *driver, uint32_t device,
-                            struct allocation *allocation, size_t bytes);
+/* Makes an allocation at least `bytes` of host memory, with any contents. If asked, it is pinned
+ * where that is of use to the device. */
+cldag_status allocation_on_host(const struct driver *driver, uint32_t device,
+                                struct allocation *allocation, size_t bytes, bool pins);
+
+/* Makes an empty allocation the first `bytes` of the user's memory. */
+cldag_status allocation_adopt(const struct driver *driver, uint32_t device,
+                              struct allocation *allocation, cl_mem memory, size_t bytes);
 
 void allocation_free(const struct driver *driver, uint32_t device, struct allocation *allocation);
 

@@ -11,26 +11,47 @@ const struct allocation *bound_slab(const struct binding *binding, uint32_t buff
     return store == NO_INDEX ? &none : binding->stores[store];
 }
 
-cldag_status command_set_arguments(const struct binding *binding, uint32_t launch)
+const void *argument_value(const struct binding *binding, const struct task_argument *argument,
+                           uint64_t iteration, union late_value *late)
+{
+    if (argument->mirror != NO_INDEX)
+        return binding->stores[argument->mirror]->host;
+    if (!argument->index)
+        return argument->value;
+    progression_write(argument->index, iteration, late);
+    return late;
+}
+
+static cldag_status set_buffer(const struct bound_launch *bound, uint32_t position,
+                               const struct allocation *slab, uint32_t *next_origin)
+{
+    const uint64_t origin = slab->begin;
+    TRY(kernel_set_argument(bound->kernel, position, sizeof(cl_mem), &slab->memory));
+    return bound->is_wrapped
+               ? kernel_set_argument(bound->kernel, (*next_origin)++, sizeof origin, &origin)
+               : CLDAG_OK;
+}
+
+cldag_status command_set_arguments(const struct binding *binding, uint32_t launch,
+                                   const uint64_t *iterations)
 {
     const struct plan *const plan = binding->plan;
     const struct instruction *const instruction = &plan->instructions.items[launch];
     const struct task *const task = &plan->tasks.items[instruction->task];
     const struct bound_launch *const bound = &binding->launches[launch];
+    const uint32_t device = lane_device(instruction->lane);
     uint32_t next_origin = task->argument_count;
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct task_argument *argument = &plan->arguments.items[task->first_argument + i];
-        cldag_status status;
-        if (argument->buffer == NO_INDEX) {
-            status = kernel_set_argument(bound->kernel, i, argument->size, argument->value);
-        } else {
-            const struct allocation *const slab =
-                bound_slab(binding, argument->buffer, lane_device(instruction->lane));
-            const uint64_t origin = slab->begin;
-            status = kernel_set_argument(bound->kernel, i, sizeof(cl_mem), &slab->memory);
-            if (status == CLDAG_OK && bound->is_wrapped)
-                status = kernel_set_argument(bound->kernel, next_origin++, sizeof origin, &origin);
-        }
+        const struct task_argument *const argument = &plan_arguments(plan, task)[i];
+        const uint32_t buffer = argument_buffer(task, argument, device);
+        cldag_status status = CLDAG_OK;
+        union late_value late;
+        if (buffer != NO_INDEX)
+            status = set_buffer(bound, i, bound_slab(binding, buffer, device), &next_origin);
+        else if (iterations || (!argument->index && argument->mirror == NO_INDEX))
+            status = kernel_set_argument(
+                bound->kernel, i, argument->size,
+                argument_value(binding, argument, argument->index ? iterations[i] : 0, &late));
         if (status != CLDAG_OK) {
             kernel_blame_argument(task->kernel, i);
             return status;
@@ -40,7 +61,7 @@ cldag_status command_set_arguments(const struct binding *binding, uint32_t launc
 }
 
 static cldag_status submit_launch(const struct binding *binding, uint32_t index,
-                                  const struct submission *submission)
+                                  const uint64_t *iterations, const struct submission *submission)
 {
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
     const struct task *const task = &binding->plan->tasks.items[instruction->task];
@@ -56,51 +77,74 @@ static cldag_status submit_launch(const struct binding *binding, uint32_t index,
         if (box_size(&instruction->box, d) != task->range.end[d])
             range.offset[task->dimensions] = (size_t)task->range.end[d];
     if (!bound->is_private)
-        TRY(command_set_arguments(binding, index));
+        TRY(command_set_arguments(binding, index, iterations));
     return queue_launch(submission, bound->kernel, &range);
 }
 
-static struct endpoint endpoint_of(const struct binding *binding,
-                                   const struct instruction *instruction, uint32_t index)
+/* The function's commands go between two barriers, as far as those are needed. */
+static cldag_status submit_native(const struct runner *runner, const struct binding *binding,
+                                  uint32_t index, const uint64_t *iterations,
+                                  const struct submission *submission)
 {
-    const struct plan_buffer *const buffer = &binding->plan->buffers.items[instruction->buffer];
-    const struct store *const store = &binding->plan->stores.items[index];
-    const struct allocation *const allocation = binding->stores[index];
-    struct stride_pattern pattern =
-        stride_pattern_of(&buffer->extent, &instruction->box, buffer->element_size);
-    switch (store->kind) {
-    case STORE_HOST:
-        return (struct endpoint){NULL, store->host, pattern};
-    case STORE_STAGING:
-        return (struct endpoint){NULL, allocation->pinned, stride_pattern_packed(&pattern)};
-    case STORE_SCRATCH:
-        return (struct endpoint){allocation->memory, NULL, stride_pattern_packed(&pattern)};
-    default:
-        pattern.offset -= allocation->begin;
-        return (struct endpoint){allocation->memory, NULL, pattern};
-    }
+    cl_command_queue queue = submission->queue;
+    if (submission->wait_count > 0)
+        TRY(queue_barrier(
+            &(struct submission){queue, submission->wait_count, submission->waits, NULL}));
+    TRY(function_call(runner, binding, index, iterations, queue));
+    return submission->event
+               ? queue_barrier(&(struct submission){queue, 0, NULL, submission->event})
+               : CLDAG_OK;
 }
 
-cldag_status command_submit(struct driver *driver, const struct binding *binding, uint32_t index,
-                            const struct submission *submission)
+/* One end of a copy, whose runs match those in the store `other`. */
+static struct endpoint endpoint_of(const struct binding *binding,
+                                   const struct instruction *instruction, uint32_t own,
+                                   uint32_t other)
+{
+    const struct plan *const plan = binding->plan;
+    const struct array_view view = plan_view(plan, own, instruction->buffer, &instruction->box);
+    const struct array_view far = plan_view(plan, other, instruction->buffer, &instruction->box);
+    struct stride_pattern pattern = stride_pattern_of(&view, &far, &instruction->box);
+    const struct allocation *const allocation = binding->stores[own];
+    if (!allocation || allocation->host)
+        return (struct endpoint){NULL, allocation ? allocation->host : plan->stores.items[own].host,
+                                 pattern};
+    pattern.offset -= allocation->begin;
+    return (struct endpoint){allocation->memory, NULL, pattern};
+}
+
+cldag_status command_submit(struct runner *runner, const struct binding *binding, uint32_t index,
+                            const uint64_t *iterations, const struct submission *submission)
 {
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
     if (instruction->operation == OP_LAUNCH)
-        return submit_launch(binding, index, submission);
-    if (instruction->operation == OP_BARRIER)
+        return binding->launches[index].kernel
+                   ? submit_launch(binding, index, iterations, submission)
+                   : submit_native(runner, binding, index, iterations, submission);
+    if (instruction->operation != OP_COPY)
         return queue_barrier(submission);
-    const struct endpoint from = endpoint_of(binding, instruction, instruction->from);
-    const struct endpoint to = endpoint_of(binding, instruction, instruction->to);
-    return queue_copy(driver, lane_device(instruction->lane), submission, &from, &to);
+    const struct endpoint from =
+        endpoint_of(binding, instruction, instruction->from, instruction->to);
+    const struct endpoint to =
+        endpoint_of(binding, instruction, instruction->to, instruction->from);
+    return queue_copy(&runner->driver, lane_device(instruction->lane), submission, &from, &to);
 }
 
 void command_zero(const struct binding *binding, uint32_t index)
 {
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
-    const struct endpoint to = endpoint_of(binding, instruction, instruction->to);
-    char *const first = binding->plan->stores.items[instruction->to].host + to.pattern.offset;
-    for (size_t plane = 0; plane < to.pattern.planes; plane++)
-        for (size_t run = 0; run < to.pattern.runs; run++)
-            memset(first + plane * to.pattern.plane_pitch + run * to.pattern.run_pitch, 0,
-                   to.pattern.run_bytes);
+    const struct endpoint to = endpoint_of(binding, instruction, instruction->to, instruction->to);
+    const struct stride_pattern *const pattern = &to.pattern;
+    for (size_t plane = 0; to.host && plane < pattern->planes; plane++)
+        for (size_t run = 0; run < pattern->runs; run++)
+            memset(to.host + pattern->offset + plane * pattern->plane_pitch +
+                       run * pattern->run_pitch,
+                   0, pattern->run_bytes);
+}
+
+bool command_test(const struct binding *binding, uint32_t index)
+{
+    const struct instruction *const instruction = &binding->plan->instructions.items[index];
+    return condition_holds(&binding->plan->tasks.items[instruction->task].condition,
+                           binding->stores[instruction->from]->host);
 }

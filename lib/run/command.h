@@ -1,4 +1,6 @@
-/* Turns one instruction into a command for the driver. */
+/* Does one instruction, or turns it into a command for the driver.
+ *
+ * `iterations` has a number for each argument, and is read only for a loop's index. */
 #ifndef CLDAG_RUN_COMMAND_H
 #define CLDAG_RUN_COMMAND_H
 
@@ -9,13 +11,31 @@
 const struct allocation *bound_slab(const struct binding *binding, uint32_t buffer,
                                     uint32_t device);
 
-cldag_status command_set_arguments(const struct binding *binding, uint32_t launch);
+union late_value {
+    uint64_t integer;
+    double real;
+};
 
-/* Enqueues a launch, a copy or a barrier. */
-cldag_status command_submit(struct driver *driver, const struct binding *binding, uint32_t index,
-                            const struct submission *submission);
+/* Where an argument's value or mirror is now, which may be in `late`; else NULL. */
+const void *argument_value(const struct binding *binding, const struct task_argument *argument,
+                           uint64_t iteration, union late_value *late);
 
-/* Does an OP_ZERO, which needs no driver. */
+/* With NULL for `iterations`, it leaves the late values alone. */
+cldag_status command_set_arguments(const struct binding *binding, uint32_t launch,
+                                   const uint64_t *iterations);
+
+/* Enqueues an instruction of a lane that is a queue. */
+cldag_status command_submit(struct runner *runner, const struct binding *binding, uint32_t index,
+                            const uint64_t *iterations, const struct submission *submission);
+
 void command_zero(const struct binding *binding, uint32_t index);
+bool command_test(const struct binding *binding, uint32_t index);
+
+/* Calls an instruction's native function, or with no queue, its host function. */
+cldag_status function_call(const struct runner *runner, const struct binding *binding,
+                           uint32_t index, const uint64_t *iterations, cl_command_queue queue);
+
+int function_report(const struct runner *runner, const struct run_control *control,
+                    double fraction);
 
 #endif

@@ -1,8 +1,33 @@
 #include "run/lane.h"
 
+#include "base/clock.h"
+#include "base/integer.h"
+
 #include <string.h>
 
-enum { COMMANDS_BETWEEN_EVENTS = 128, COMMAND_LIMIT = 4 * COMMANDS_BETWEEN_EVENTS };
+/* An event costs half as much as a launch. So a lane asks for one about every 5 ms, as far as it
+ * can tell from its pace, and has up to four such strides in flight. */
+enum { FIRST_STRIDE = 8, LONGEST_STRIDE = 128, STRIDE_NANOSECONDS = 5000000, WINDOW_STRIDES = 4 };
+
+void lane_open(struct lane *lane, uint32_t index, cl_command_queue queue)
+{
+    lane->index = index;
+    lane->queue = queue;
+    lane->stride = FIRST_STRIDE;
+    lane->paced_at = clock_nanoseconds();
+}
+
+static void set_pace(struct lane *lane)
+{
+    const int64_t commands = (int64_t)(lane->ordinal_done - lane->paced_from);
+    if (commands < (int64_t)lane->stride)
+        return;
+    const int64_t now = clock_nanoseconds();
+    const int64_t fitting = STRIDE_NANOSECONDS * commands / max_i64(now - lane->paced_at, 1);
+    lane->stride = (uint64_t)max_i64(min_i64(fitting, LONGEST_STRIDE), 2);
+    lane->paced_at = now;
+    lane->paced_from = lane->ordinal_done;
+}
 
 void lane_drop_held(struct lane *lane, size_t words)
 {
@@ -18,13 +43,14 @@ void lane_drop_held(struct lane *lane, size_t words)
 /* One flight is kept free for lane_watch_last. */
 bool lane_has_room(const struct lane *lane)
 {
-    return lane->flight_count + 1 < FLIGHT_LIMIT &&
-           lane->last.ordinal - lane->ordinal_done < COMMAND_LIMIT;
+    return lane->flight_count == 0 ||
+           (lane->flight_count + 1 < FLIGHT_LIMIT &&
+            lane->last.ordinal - lane->ordinal_done < WINDOW_STRIDES * lane->stride);
 }
 
 bool lane_needs_event(const struct lane *lane)
 {
-    return lane->last.ordinal - lane->ordinal_watched >= COMMANDS_BETWEEN_EVENTS;
+    return lane->last.ordinal + 1 - lane->ordinal_watched >= lane->stride;
 }
 
 static void watch(struct lane *lane, cl_event event)
@@ -79,6 +105,7 @@ cldag_status lane_poll(struct lane *lane, struct flight *done)
         if (status != CLDAG_OK || !is_done)
             return status;
         lane->ordinal_done = first->ordinal;
+        set_pace(lane);
         retire(lane);
     }
     return CLDAG_OK;

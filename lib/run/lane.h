@@ -18,17 +18,20 @@ struct lane {
     uint32_t index;
     cl_command_queue queue;
 
-    /* For each held command: its instruction, its serial, and the serial of each of its waits. */
-    ARRAY(uint64_t) held;
+    ARRAY(uint64_t) held; /* commands, as in run/replayer.h */
     size_t first_held;
 
     struct flight last; /* the command that was submitted last; its event is not kept here */
     uint64_t ordinal_watched, ordinal_done;
+    uint64_t stride;     /* commands between events */
+    int64_t paced_at;    /* when that was last set... */
+    uint64_t paced_from; /* ...and the ordinal that was done then */
     struct flight flights[FLIGHT_LIMIT];
     uint32_t first_flight, flight_count;
 };
 
-enum { HELD_INSTRUCTION, HELD_SERIAL, HELD_WAITS };
+/* `lane` starts as zeros. A lane on the host has no queue, and nothing is ever in flight on it. */
+void lane_open(struct lane *lane, uint32_t index, cl_command_queue queue);
 
 static inline const uint64_t *lane_first_held(const struct lane *lane)
 {
@@ -37,7 +40,7 @@ static inline const uint64_t *lane_first_held(const struct lane *lane)
 
 void lane_drop_held(struct lane *lane, size_t words);
 
-/* The window that keeps memory independent of a loop's count. */
+/* The window that keeps memory independent of a loop's count, and a cancelled run short. */
 bool lane_has_room(const struct lane *lane);
 
 /* Whether the next command needs an event to move that window on. */

@@ -1,20 +1,24 @@
 #include "run/progress.h"
 
+#include "base/clock.h"
 #include "base/integer.h"
 
 #include <sched.h>
-#include <time.h>
 
 enum {
-    SECOND = 1000000000,
     SPIN_NANOSECONDS = 300000, /* a sleep overshoots by about 60 µs, so short waits do without */
     LONGEST_PAUSE = 1000000,
     PAUSE_DIVISOR = 64
 };
 
-cldag_status progress_init(struct progress *progress)
+cldag_status progress_init(struct progress *progress, device_set domains, bool has_calls)
 {
-    *progress = (struct progress){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *progress =
+        (struct progress){.running = device_set_count(domains), .lock = PTHREAD_MUTEX_INITIALIZER};
+    DEVICE_SET_EACH (domain, domains)
+        progress->readers[progress->reader_count++] = domain;
+    if (has_calls)
+        progress->readers[progress->reader_count++] = HOST_THREAD;
     pthread_condattr_t attributes;
     if (pthread_condattr_init(&attributes) != 0)
         return FAIL_NO_MEMORY();
@@ -53,11 +57,48 @@ void progress_fail(struct progress *progress)
     announce(progress);
 }
 
+void progress_leave(struct progress *progress)
+{
+    progress->running--;
+    announce(progress);
+}
+
+uint64_t progress_furthest(const struct progress *progress)
+{
+    uint64_t furthest = 0;
+    for (size_t lane = 0; lane < LANE_LIMIT; lane++) {
+        const uint64_t done = progress->done[lane];
+        furthest = done > furthest ? done : furthest;
+    }
+    return furthest;
+}
+
+bool progress_can_decide(const struct progress *progress)
+{
+    for (uint32_t i = 0; i < progress->reader_count; i++)
+        if (progress->decided - progress->taken[progress->readers[i]] == DECISION_LIMIT)
+            return false;
+    return true;
+}
+
+void progress_decide(struct progress *progress, bool holds)
+{
+    progress->decisions[progress->decided % DECISION_LIMIT] = holds;
+    progress->decided++;
+}
+
+bool progress_take_decision(struct progress *progress, uint32_t thread, bool *holds)
+{
+    if (progress->taken[thread] == progress->decided)
+        return false;
+    *holds = progress->decisions[progress->taken[thread] % DECISION_LIMIT];
+    progress->taken[thread]++;
+    return true;
+}
+
 void progress_pause(struct progress *progress, uint64_t seen, int64_t *idle_since)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    const int64_t now = (int64_t)time.tv_sec * SECOND + time.tv_nsec;
+    const int64_t now = clock_nanoseconds();
     if (*idle_since == 0)
         *idle_since = now;
     if (now - *idle_since < SPIN_NANOSECONDS) {
@@ -65,7 +106,8 @@ void progress_pause(struct progress *progress, uint64_t seen, int64_t *idle_sinc
         return;
     }
     const int64_t end = now + min_i64((now - *idle_since) / PAUSE_DIVISOR, LONGEST_PAUSE);
-    time = (struct timespec){.tv_sec = (time_t)(end / SECOND), .tv_nsec = (long)(end % SECOND)};
+    const struct timespec time = {.tv_sec = (time_t)(end / NANOSECONDS_PER_SECOND),
+                                  .tv_nsec = (long)(end % NANOSECONDS_PER_SECOND)};
     pthread_mutex_lock(&progress->lock);
     progress->sleepers++;
     if (progress->changes == seen) /* NOLINT(bugprone-spuriously-wake-up-functions): callers loop */

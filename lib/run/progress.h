@@ -9,8 +9,19 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* The thread of host functions, numbered after the domains. */
+enum { HOST_THREAD = DEVICE_LIMIT };
+
+/* No thread falls further behind the tests of conditions than this. */
+enum { DECISION_LIMIT = 1024 };
+
 struct progress {
     _Atomic uint64_t done[LANE_LIMIT]; /* the serial up to which each lane has finished */
+    bool decisions[DECISION_LIMIT];    /* a ring */
+    _Atomic uint64_t decided, taken[HOST_THREAD + 1];
+    uint32_t readers[HOST_THREAD + 1]; /* the threads that walk the plan */
+    uint32_t reader_count;
+    atomic_uint running; /* domains */
     _Atomic uint64_t changes;
     atomic_uint sleepers;
     atomic_bool has_failed;
@@ -18,11 +29,20 @@ struct progress {
     pthread_cond_t changed;
 };
 
-cldag_status progress_init(struct progress *progress);
+cldag_status progress_init(struct progress *progress, device_set domains, bool has_calls);
 void progress_destroy(struct progress *progress);
 
 void progress_advance(struct progress *progress, uint32_t lane, uint64_t serial);
 void progress_fail(struct progress *progress);
+void progress_leave(struct progress *progress);
+
+/* The latest command that is known to have finished. */
+uint64_t progress_furthest(const struct progress *progress);
+
+/* Tests come one after another, and each thread takes each result in turn, once it is there. */
+bool progress_can_decide(const struct progress *progress);
+void progress_decide(struct progress *progress, bool holds);
+bool progress_take_decision(struct progress *progress, uint32_t thread, bool *holds);
 
 /* Lets a little time pass, or less if `changes` is no longer `seen`. Drivers are polled, because
  * their own waits spin a core and cannot watch several events. The pause grows with the time since

@@ -5,10 +5,8 @@ static cldag_status open_domain(void *driver, uint32_t domain)
     return driver_open_domain(driver, domain);
 }
 
-cldag_status runner_open(struct runner *runner, const char *selector, enum link_mode link)
+cldag_status runner_open(struct runner *runner)
 {
-    team_init(&runner->team, &runner->driver);
-    TRY(driver_select(&runner->driver, selector, link));
     return team_run_all(&runner->team, open_domain, &runner->driver);
 }
 

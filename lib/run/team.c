@@ -14,7 +14,8 @@ static void *serve(void *user)
 {
     const struct member *const member = user;
     struct team *const team = member->team;
-    driver_move_near(team->driver, member->domain);
+    if (!team->stays_put)
+        driver_move_near(team->driver, member->domain);
     pthread_mutex_lock(&team->lock);
     while (!team->is_closing) {
         if (!(team->busy & device_bit(member->domain))) {
@@ -47,10 +48,8 @@ static cldag_status start_threads(struct team *team, domain_set domains)
     return CLDAG_OK;
 }
 
-cldag_status team_run(struct team *team, domain_set domains, team_job *job, void *user)
+cldag_status team_start(struct team *team, domain_set domains, team_job *job, void *user)
 {
-    if (device_set_count(domains) <= 1)
-        return domains ? job(user, device_set_next(domains, 0)) : CLDAG_OK;
     TRY(start_threads(team, domains));
     pthread_mutex_lock(&team->lock);
     team->job = job;
@@ -58,12 +57,27 @@ cldag_status team_run(struct team *team, domain_set domains, team_job *job, void
     team->failure.status = CLDAG_OK;
     team->busy = domains;
     pthread_cond_broadcast(&team->called);
+    pthread_mutex_unlock(&team->lock);
+    return CLDAG_OK;
+}
+
+cldag_status team_finish(struct team *team)
+{
+    pthread_mutex_lock(&team->lock);
     while (team->busy)
         pthread_cond_wait(&team->finished, &team->lock);
     pthread_mutex_unlock(&team->lock);
     if (team->failure.status != CLDAG_OK)
         return FAIL(team->failure.status, "%s", team->failure.message);
     return CLDAG_OK;
+}
+
+cldag_status team_run(struct team *team, domain_set domains, team_job *job, void *user)
+{
+    if (device_set_count(domains) <= 1)
+        return domains ? job(user, device_set_next(domains, 0)) : CLDAG_OK;
+    TRY(team_start(team, domains, job, user));
+    return team_finish(team);
 }
 
 cldag_status team_run_all(struct team *team, team_job *job, void *user)

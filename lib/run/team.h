@@ -13,6 +13,7 @@ typedef cldag_status team_job(void *user, uint32_t domain);
 
 struct team {
     const struct driver *driver;
+    bool stays_put; /* its threads are too short-lived to be worth moving near their devices */
     pthread_mutex_t lock;
     pthread_cond_t called, finished;
     struct member {
@@ -33,7 +34,11 @@ void team_init(struct team *team, const struct driver *driver);
  * domain is served by the calling thread, which spares two wake-ups. */
 cldag_status team_run(struct team *team, domain_set domains, team_job *job, void *user);
 
-/* The same for every domain. */
+/* The halves of that, leaving the calling thread free in between. */
+cldag_status team_start(struct team *team, domain_set domains, team_job *job, void *user);
+cldag_status team_finish(struct team *team);
+
+/* team_run for every domain. */
 cldag_status team_run_all(struct team *team, team_job *job, void *user);
 
 void team_close(struct team *team);
