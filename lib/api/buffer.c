@@ -1,5 +1,7 @@
 #include "api/handles.h"
 
+#include <cldag_opencl.h>
+
 static void destroy(struct object *object)
 {
     cldag_buffer *const buffer = CONTAINER_OF(object, cldag_buffer, buffer.object);
@@ -11,7 +13,7 @@ static void destroy(struct object *object)
     free(buffer);
 }
 
-static cldag_status make(cldag_context *context, cldag_type type, const cldag_shape *shape,
+cldag_status buffer_make(cldag_context *context, cldag_type type, const cldag_shape *shape,
                          cldag_buffer **made)
 {
     struct buffer described = {0};
@@ -20,18 +22,46 @@ static cldag_status make(cldag_context *context, cldag_type type, const cldag_sh
     if (!*made)
         return FAIL_NO_MEMORY();
     (*made)->buffer = described;
-    handle_open(&(*made)->handle, context, &(*made)->buffer.object, destroy);
+    handle_init(&(*made)->handle, context, &(*made)->buffer.object, destroy);
     return CLDAG_OK;
+}
+
+static cldag_status adopt(cldag_buffer *buffer, cl_mem memory)
+{
+    struct buffer *const described = &buffer->buffer;
+    described->is_external = true;
+    TRY(allocation_adopt(&buffer->handle.context->runner.driver, 0, &buffer->slabs[0], memory,
+                         (size_t)box_volume(&described->extent) * described->element_size));
+    return region_map_set(&described->layout, &described->extent, device_bit(0));
+}
+
+/* `memory` is NULL for a buffer of cldag's own. */
+static cldag_buffer *buffer_new(cldag_context *context, cldag_type type, const cldag_shape *shape,
+                                const cl_mem *memory)
+{
+    cldag_buffer *buffer = NULL;
+    if (context_enter(context) != CLDAG_OK)
+        return null_handle(HANDLE_BUFFER);
+    cldag_status status = buffer_make(context, type, shape, &buffer);
+    if (status == CLDAG_OK && memory)
+        status = adopt(buffer, *memory);
+    if (status == CLDAG_OK)
+        handle_open(&buffer->handle);
+    else if (buffer)
+        destroy(&buffer->buffer.object);
+    context_leave(context);
+    return status == CLDAG_OK ? buffer : null_handle(HANDLE_BUFFER);
 }
 
 cldag_buffer *cldag_buffer_new(cldag_context *context, cldag_type type, cldag_shape shape)
 {
-    cldag_buffer *buffer = NULL;
-    if (context_enter(context) != CLDAG_OK)
-        return NULL;
-    (void)make(context, type, &shape, &buffer);
-    context_leave(context);
-    return buffer;
+    return buffer_new(context, type, &shape, NULL);
+}
+
+cldag_buffer *cldag_buffer_wrap(cldag_context *context, cl_mem memory, cldag_type type,
+                                cldag_shape shape)
+{
+    return buffer_new(context, type, &shape, &memory);
 }
 
 void cldag_buffer_free(cldag_buffer *buffer)

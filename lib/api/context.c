@@ -1,5 +1,7 @@
-#include "api/handles.h"
+#include "api/built_in.h"
+#include "api/queue.h"
 
+#include <cldag_opencl.h>
 #include <string.h>
 
 /* A child inherits a driver's state but not its threads, so it would hang on its first command. */
@@ -26,7 +28,7 @@ static cldag_status refuse_after_fork(void)
 cldag_status context_enter(cldag_context *context)
 {
     if (!context)
-        return refuse_null("context");
+        return refuse_null(HANDLE_CONTEXT);
     TRY(refuse_after_fork());
     pthread_mutex_lock(&context->lock);
     return CLDAG_OK;
@@ -65,29 +67,45 @@ static void blame_node(const void *node)
     node_blame(node);
 }
 
-static cldag_status open_context(const char *devices, cldag_context **made)
+static cldag_status begin_context(cldag_context **made)
 {
     static const char *const splits[] = {
         [SPLIT_AUTO] = "auto", [SPLIT_ALWAYS] = "always", [SPLIT_NEVER] = "never"};
-    static const char *const links[] = {
-        [LINK_AUTO] = "auto", [LINK_RELAY] = "relay", [LINK_SHARED] = "shared"};
     static pthread_once_t watching = PTHREAD_ONCE_INIT;
     int split;
-    int link;
     TRY(refuse_after_fork());
     TRY(read_choice("CLDAG_SPLIT", splits, &split));
-    TRY(read_choice("CLDAG_LINK", links, &link));
     TRY(ALLOCATE(made, 1));
     pthread_once(&watching, watch_forks);
 
     cldag_context *const context = *made;
     context->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    context->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     context->handles.previous = context->handles.next = &context->handles;
+    team_init(&context->runner.team, &context->runner.driver);
     context->runner.slabs_of = slabs_of;
     context->runner.blame_node = blame_node;
     context->runner.driver.machine.split = (enum split_mode)split;
+    return CLDAG_OK;
+}
+
+static cldag_context *end_context(cldag_context *context, cldag_status status)
+{
+    if (status == CLDAG_OK && runner_open(&context->runner) == CLDAG_OK)
+        return context;
+    cldag_context_free(context);
+    return null_handle(HANDLE_CONTEXT);
+}
+
+static cldag_status select_for(cldag_context *context, const char *devices)
+{
+    static const char *const links[] = {
+        [LINK_AUTO] = "auto", [LINK_RELAY] = "relay", [LINK_SHARED] = "shared"};
+    int link;
+    TRY(read_choice("CLDAG_LINK", links, &link));
     const char *const selector = devices && *devices ? devices : variable("CLDAG_DEVICES");
-    const cldag_status status = runner_open(&context->runner, selector, (enum link_mode)link);
+    const cldag_status status =
+        driver_select(&context->runner.driver, selector, (enum link_mode)link);
     if (status != CLDAG_OK && selector && selector != devices)
         error_prefix("CLDAG_DEVICES");
     return status;
@@ -95,20 +113,31 @@ static cldag_status open_context(const char *devices, cldag_context **made)
 
 cldag_context *cldag_context_new(const char *devices)
 {
-    cldag_context *context = NULL;
-    if (open_context(devices, &context) == CLDAG_OK)
-        return context;
-    cldag_context_free(context);
-    return NULL;
+    cldag_context *context;
+    if (begin_context(&context) != CLDAG_OK)
+        return null_handle(HANDLE_CONTEXT);
+    return end_context(context, select_for(context, devices));
+}
+
+cldag_context *cldag_context_wrap(cl_context context, const cl_device_id *devices, size_t count)
+{
+    cldag_context *made;
+    if (begin_context(&made) != CLDAG_OK)
+        return null_handle(HANDLE_CONTEXT);
+    return end_context(made, driver_adopt(&made->runner.driver, context, devices, count));
 }
 
 void cldag_context_free(cldag_context *context)
 {
-    if (!context || is_forked_child)
+    if (!context || is_forked_child || runner_is_calling(&context->runner))
         return;
+    queue_close(context);
     while (context->handles.next != &context->handles)
         handle_close(context->handles.next);
+    built_ins_free(context);
+    pinned_free_all(context);
     runner_close(&context->runner);
+    pthread_cond_destroy(&context->changed);
     pthread_mutex_destroy(&context->lock);
     free(context);
 }

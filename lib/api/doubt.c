@@ -5,18 +5,25 @@ static cldag_buffer *buffer_at(const struct plan *plan, size_t index)
     return public_buffer(plan->buffers.items[index].handle);
 }
 
+/* The user may set their own memory right without telling. */
+static bool can_be_doubted(const cldag_buffer *buffer)
+{
+    return !buffer->buffer.is_external && !buffer->buffer.is_temporary;
+}
+
 /* What an instruction does to buffers' values: copies between devices do nothing to them. */
 static cldag_status list_effects(const struct plan *plan, const struct instruction *instruction,
                                  access_list *effects)
 {
     const enum task_kind kind = plan->tasks.items[instruction->task].kind;
     if (instruction->operation == OP_LAUNCH)
-        return plan_accesses(plan, instruction, effects);
+        return plan_task_accesses(plan, &plan->tasks.items[instruction->task], &instruction->box,
+                                  lane_device(instruction->lane), effects);
     effects->count = 0;
     if (instruction->operation == OP_BARRIER || (kind != TASK_UPLOAD && kind != TASK_DOWNLOAD))
         return CLDAG_OK;
     return ARRAY_PUSH(effects, (struct access){instruction->buffer, NO_INDEX, instruction->box,
-                                               kind == TASK_UPLOAD});
+                                               kind == TASK_UPLOAD, false});
 }
 
 static cldag_status mark_writes(const struct plan *plan, access_list *effects)
@@ -24,7 +31,7 @@ static cldag_status mark_writes(const struct plan *plan, access_list *effects)
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         TRY(list_effects(plan, instruction, effects));
         ARRAY_EACH (const struct access, effect, effects)
-            if (effect->writes)
+            if (effect->writes && can_be_doubted(buffer_at(plan, effect->buffer)))
                 TRY(region_map_set(&buffer_at(plan, effect->buffer)->doubt, &effect->box, 1));
     }
     return CLDAG_OK;
@@ -36,26 +43,64 @@ void doubt_writes(const struct plan *plan)
     access_list effects = {0};
     if (mark_writes(plan, &effects) != CLDAG_OK)
         for (size_t i = 0; i < plan->buffers.count; i++)
-            buffer_at(plan, i)->doubts_all = true;
+            buffer_at(plan, i)->doubts_all = can_be_doubted(buffer_at(plan, i));
     ARRAY_FREE(&effects);
     error_set(failure.status, "%s", failure.message);
 }
 
-static cldag_status follow(const struct plan *plan, struct region_map *doubts, access_list *effects)
+struct follower {
+    const struct plan *plan;
+    access_list effects;
+};
+
+static cldag_status follow_one(struct follower *follower, const struct instruction *instruction,
+                               struct region_map *doubts)
 {
-    ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
-        TRY(list_effects(plan, instruction, effects));
-        ARRAY_EACH (const struct access, effect, effects) {
-            if (effect->writes || region_map_max(&doubts[effect->buffer], &effect->box) == 0)
-                continue;
-            error_set(CLDAG_ERROR_ARGUMENT, "it reads elements that a failed run left in doubt; "
-                                            "upload or compute them anew first");
-            node_blame(plan->tasks.items[instruction->task].node);
-            return CLDAG_ERROR_ARGUMENT;
+    TRY(list_effects(follower->plan, instruction, &follower->effects));
+    ARRAY_EACH (const struct access, effect, &follower->effects) {
+        if (effect->writes || region_map_max(&doubts[effect->buffer], &effect->box) == 0)
+            continue;
+        error_set(CLDAG_ERROR_ARGUMENT, "it reads elements that a failed run left in doubt; "
+                                        "upload or compute them anew first");
+        node_blame(follower->plan->tasks.items[instruction->task].node);
+        return CLDAG_ERROR_ARGUMENT;
+    }
+    ARRAY_EACH (const struct access, effect, &follower->effects)
+        if (effect->writes)
+            TRY(region_map_set(&doubts[effect->buffer], &effect->box, 0));
+    return CLDAG_OK;
+}
+
+static cldag_status follow(struct follower *follower, uint32_t first, uint32_t end,
+                           struct region_map *doubts);
+
+/* What a body that may be skipped writes is sure only inside it. */
+static cldag_status follow_copy(struct follower *follower, uint32_t first, uint32_t end,
+                                const struct region_map *doubts, struct region_map **copies)
+{
+    TRY(ALLOCATE(copies, follower->plan->buffers.count));
+    for (size_t i = 0; i < follower->plan->buffers.count; i++)
+        TRY(region_map_copy(&(*copies)[i], &doubts[i]));
+    return follow(follower, first, end, *copies);
+}
+
+static cldag_status follow(struct follower *follower, uint32_t first, uint32_t end,
+                           struct region_map *doubts)
+{
+    const struct plan *const plan = follower->plan;
+    for (uint32_t i = first; i < end; i++) {
+        const struct instruction *const instruction = &plan->instructions.items[i];
+        if (instruction->operation != OP_LOOP ||
+            !task_is_conditional(&plan->tasks.items[instruction->task])) {
+            TRY(follow_one(follower, instruction, doubts));
+            continue;
         }
-        ARRAY_EACH (const struct access, effect, effects)
-            if (effect->writes)
-                TRY(region_map_set(&doubts[effect->buffer], &effect->box, 0));
+        struct region_map *copies = NULL;
+        const cldag_status status =
+            follow_copy(follower, i + 1, i + 1 + instruction->length, doubts, &copies);
+        plan_maps_free(plan, copies);
+        TRY(status);
+        i += instruction->length;
     }
     return CLDAG_OK;
 }
@@ -74,8 +119,9 @@ cldag_status doubt_check(const struct plan *plan, struct region_map **after)
             TRY(ALLOCATE(after, plan->buffers.count));
         TRY(region_map_copy(&(*after)[i], &buffer->doubt));
     }
-    access_list effects = {0};
-    const cldag_status status = *after ? follow(plan, *after, &effects) : CLDAG_OK;
-    ARRAY_FREE(&effects);
+    struct follower follower = {.plan = plan};
+    const cldag_status status =
+        *after ? follow(&follower, 0, (uint32_t)plan->instructions.count, *after) : CLDAG_OK;
+    ARRAY_FREE(&follower.effects);
     return status;
 }

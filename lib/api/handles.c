@@ -1,10 +1,16 @@
 #include "api/handles.h"
 
-void handle_open(struct handle *handle, cldag_context *context, struct object *object,
+void handle_init(struct handle *handle, cldag_context *context, struct object *object,
                  void (*destroy)(struct object *))
 {
     *object = (struct object){1, destroy};
-    *handle = (struct handle){context, object, &context->handles, context->handles.next};
+    *handle = (struct handle){.context = context, .object = object};
+}
+
+void handle_open(struct handle *handle)
+{
+    handle->previous = &handle->context->handles;
+    handle->next = handle->previous->next;
     handle->previous->next = handle->next->previous = handle;
 }
 
@@ -22,12 +28,4 @@ void handle_free(struct handle *handle)
         return;
     handle_close(handle);
     context_leave(context);
-}
-
-cldag_status handle_check(const struct handle *handle, const cldag_context *context,
-                          const char *what)
-{
-    if (handle->context == context)
-        return CLDAG_OK;
-    return FAIL(CLDAG_ERROR_ARGUMENT, "the %s was made from another context than the graph", what);
 }

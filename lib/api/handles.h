@@ -2,6 +2,7 @@
 #ifndef CLDAG_API_HANDLES_H
 #define CLDAG_API_HANDLES_H
 
+#include "api/null.h"
 #include "graph/graph.h"
 #include "opencl/program.h"
 #include "run/runner.h"
@@ -14,9 +15,19 @@ struct handle {
 };
 
 struct cldag_context {
-    pthread_mutex_t lock; /* held throughout each call */
+    /* Guards the objects and the queue. It is not held while programs build or plans run; the
+     * plans, the slabs and the runner belong to whoever has the queue's turn. */
+    pthread_mutex_t lock;
+    pthread_cond_t changed; /* a run was queued, planned or ended */
     struct handle handles;
     struct runner runner;
+    ARRAY(struct built_in) built_ins;
+    ARRAY(struct allocation) pinned;
+
+    struct request *first_request, *last_request;
+    pthread_t coordinator; /* does the runs that cldag_start queues */
+    bool has_coordinator, is_closing;
+    uint64_t walks; /* over graphs, to mark those that are seen */
     uint64_t plans_made;
     uint64_t plan_reported; /* the number of the plan whose loads the nodes show */
 };
@@ -41,7 +52,23 @@ struct cldag_graph {
     struct graph graph;
     struct handle handle;
     struct ready_plan *plans[PLANS_PER_GRAPH]; /* the latest used first */
+    cldag_progress_function *report;
+    void *report_user;
+
+    size_t runs;           /* queued or under way */
+    size_t unplanned_runs; /* queued ones that include this graph, which hold back edits */
+    uint64_t last_walk;
+    cldag_status started_status; /* the first failure of cldag_start's runs since the last wait */
+    char *started_message;
 };
+
+_Static_assert(offsetof(cldag_buffer, buffer) == 0 && offsetof(cldag_graph, graph) == 0,
+               "buffer_of and graph_of rely on it");
+
+static inline cldag_graph *public_graph(struct graph *graph)
+{
+    return CONTAINER_OF(graph, cldag_graph, graph);
+}
 
 static inline cldag_buffer *public_buffer(struct buffer *buffer)
 {
@@ -50,7 +77,7 @@ static inline cldag_buffer *public_buffer(struct buffer *buffer)
 
 static inline cldag_context *graph_context(struct graph *graph)
 {
-    return CONTAINER_OF(graph, cldag_graph, graph)->handle.context;
+    return public_graph(graph)->handle.context;
 }
 
 static inline const struct machine *context_machine(const cldag_context *context)
@@ -62,9 +89,13 @@ static inline const struct machine *context_machine(const cldag_context *context
 cldag_status context_enter(cldag_context *context);
 void context_leave(cldag_context *context);
 
-/* Gives the user the first reference to `object`. The caller holds the lock. */
-void handle_open(struct handle *handle, cldag_context *context, struct object *object,
+/* Gives `object` its first reference. */
+void handle_init(struct handle *handle, cldag_context *context, struct object *object,
                  void (*destroy)(struct object *));
+
+/* Makes that reference the user's, which the context gives up at its end. The caller holds the
+ * lock. */
+void handle_open(struct handle *handle);
 
 /* Gives that reference up. The caller holds the lock. */
 void handle_close(struct handle *handle);
@@ -72,17 +103,12 @@ void handle_close(struct handle *handle);
 /* The same, taking the lock. */
 void handle_free(struct handle *handle);
 
-/* Fails for a NULL handle, keeping the message of the failure that gave it, if there was one. */
-static inline cldag_status refuse_null(const char *what)
-{
-    const cldag_status earlier = error_last()->status;
-    if (earlier != CLDAG_OK)
-        return earlier;
-    return FAIL(CLDAG_ERROR_ARGUMENT, "the %s is NULL", what);
-}
+/* These two make an object whose first reference is the caller's own, not the user's. */
+cldag_status buffer_make(cldag_context *context, cldag_type type, const cldag_shape *shape,
+                         cldag_buffer **made);
+cldag_status program_make(cldag_context *context, const char *text, const char *options,
+                          cldag_program **made);
 
-/* Fails unless the handle is of `context`. */
-cldag_status handle_check(const struct handle *handle, const cldag_context *context,
-                          const char *what);
+void pinned_free_all(cldag_context *context);
 
 #endif

@@ -4,7 +4,7 @@
 static bool begin_setting(cldag_node *node)
 {
     if (!node)
-        (void)refuse_null("node");
+        (void)refuse_null(HANDLE_NODE);
     return node && edit_begin(node->graph) == CLDAG_OK;
 }
 
@@ -34,7 +34,21 @@ void cldag_node_after(cldag_node *node, cldag_node *earlier)
     if (earlier)
         end_setting(node, node_after(node, earlier));
     else
-        edit_end(node->graph, refuse_null("earlier node"));
+        edit_end(node->graph, refuse_null(HANDLE_NODE));
+}
+
+/* Runs that are queued have taken their own pointers, so this need not wait as other edits do. */
+void cldag_node_set_host(cldag_node *node, const void *host)
+{
+    if (!node)
+        (void)refuse_null(HANDLE_NODE);
+    else if (context_enter(graph_context(node->graph)) == CLDAG_OK)
+        end_setting(node, node_set_host(node, (void *)host));
+}
+
+size_t cldag_node_iterations(const cldag_node *node)
+{
+    return node ? (size_t)node->iterations : 0;
 }
 
 struct outcome {

@@ -11,8 +11,12 @@ struct ready_plan {
     uint64_t edits;  /* of the graph and its bodies */
 };
 
-/* Finds or makes the plan for the graph as it is and its data where it lies. */
-cldag_status plans_get(cldag_graph *graph, const struct ready_plan **ready);
+/* Finds or makes the plan for the graph as it is and its data where it lies. The caller holds the
+ * lock. */
+cldag_status plans_get(cldag_graph *graph, struct ready_plan **ready);
+
+/* Binds the plan if it is new, and forgets the graph's plans if that fails. */
+cldag_status plans_bind(cldag_graph *graph, struct ready_plan *ready);
 
 void plans_forget(cldag_graph *graph);
 

@@ -15,31 +15,52 @@ static cldag_status build_in_domain(void *user, uint32_t domain)
     return program_build(&program->handle.context->runner.driver, &program->program, domain);
 }
 
+/* The context's own threads may be in a run. */
+static cldag_status build(cldag_program *program, source_reader *read, const char *input,
+                          const char *options)
+{
+    const struct driver *const driver = &program->handle.context->runner.driver;
+    struct source source;
+    TRY(read(input, options, &source));
+    program->program.source = source;
+    struct team builders;
+    team_init(&builders, driver);
+    builders.stays_put = true;
+    const cldag_status status = team_run_all(&builders, build_in_domain, program);
+    team_close(&builders);
+    return status == CLDAG_OK ? program_describe(driver, &program->program) : status;
+}
+
 static cldag_status make(cldag_context *context, source_reader *read, const char *input,
                          const char *options, cldag_program **made)
 {
     if (!input)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the program's source or path is NULL");
     TRY(ALLOCATE(made, 1));
-    cldag_program *const program = *made;
-    handle_open(&program->handle, context, &program->object, destroy);
-    struct source source;
-    TRY(read(input, options, &source));
-    program->program.source = source;
-    TRY(team_run_all(&context->runner.team, build_in_domain, program));
-    return program_describe(&context->runner.driver, &program->program);
+    handle_init(&(*made)->handle, context, &(*made)->object, destroy);
+    const cldag_status status = build(*made, read, input, options);
+    if (status != CLDAG_OK)
+        destroy(&(*made)->object);
+    return status;
+}
+
+cldag_status program_make(cldag_context *context, const char *text, const char *options,
+                          cldag_program **made)
+{
+    return make(context, source_from_string, text, options, made);
 }
 
 static cldag_program *program_new(cldag_context *context, source_reader *read, const char *input,
                                   const char *options)
 {
-    cldag_program *program = NULL;
+    cldag_program *program;
     if (context_enter(context) != CLDAG_OK)
-        return NULL;
-    if (make(context, read, input, options, &program) != CLDAG_OK && program) {
-        handle_close(&program->handle);
-        program = NULL;
-    }
+        return null_handle(HANDLE_PROGRAM);
+    context_leave(context);
+    if (make(context, read, input, options, &program) != CLDAG_OK)
+        return null_handle(HANDLE_PROGRAM);
+    pthread_mutex_lock(&context->lock);
+    handle_open(&program->handle);
     context_leave(context);
     return program;
 }

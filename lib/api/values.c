@@ -1,4 +1,4 @@
-/* Shapes, ranges and arguments. They are checked where they are used. */
+/* Shapes, ranges, arguments and conditions. They are checked where they are used. */
 #include "graph/argument.h"
 
 #include <string.h>
@@ -28,9 +28,24 @@ cldag_arg cldag_inout(cldag_buffer *buffer, const char *reads, const char *write
     return (cldag_arg){.kind = ARGUMENT_INOUT, .buffer = buffer, .reads = reads, .writes = writes};
 }
 
+cldag_arg cldag_overwrite(cldag_buffer *buffer, const char *footprint)
+{
+    return (cldag_arg){.kind = ARGUMENT_OVERWRITE, .buffer = buffer, .writes = footprint};
+}
+
+cldag_arg cldag_accumulate(cldag_buffer *buffer, cldag_operator operation)
+{
+    return (cldag_arg){.kind = ARGUMENT_ACCUMULATE, .buffer = buffer, .size = operation};
+}
+
+cldag_arg cldag_bare(cldag_buffer *buffer)
+{
+    return (cldag_arg){.kind = ARGUMENT_BARE, .buffer = buffer};
+}
+
 static cldag_arg scalar(cldag_type type, const void *value, size_t size)
 {
-    cldag_arg argument = {.kind = ARGUMENT_VALUE, .type = type, .size = size};
+    cldag_arg argument = {.kind = ARGUMENT_VALUE, .type = type};
     memcpy(argument.value, value, size);
     return argument;
 }
@@ -54,10 +69,53 @@ DEFINE_SCALAR(cldag_double, double, CLDAG_DOUBLE)
 
 cldag_arg cldag_bytes(const void *value, size_t size)
 {
-    return (cldag_arg){.kind = ARGUMENT_VALUE, .bytes = value, .size = size};
+    const cldag_type type = size < BOX_VOLUME_LIMIT ? CLDAG_BYTES(size) : 0;
+    return (cldag_arg){.kind = ARGUMENT_VALUE, .type = type, .bytes = value};
 }
 
 cldag_arg cldag_local(size_t bytes)
 {
     return (cldag_arg){.kind = ARGUMENT_LOCAL, .size = bytes};
+}
+
+cldag_arg cldag_variable(cldag_type type, const void *variable)
+{
+    return (cldag_arg){.kind = ARGUMENT_VARIABLE, .type = type, .bytes = variable};
+}
+
+cldag_arg cldag_value_of(cldag_buffer *buffer)
+{
+    return (cldag_arg){.kind = ARGUMENT_VALUE_OF, .buffer = buffer};
+}
+
+cldag_arg cldag_index(cldag_graph *body, cldag_type type, double start, double step)
+{
+    return (cldag_arg){
+        .kind = ARGUMENT_INDEX, .type = type, .loop = body, .numbers = {start, step}};
+}
+
+cldag_arg cldag_array(const void *host, cldag_type type, cldag_shape shape, const char *footprint)
+{
+    return (cldag_arg){
+        .kind = ARGUMENT_ARRAY, .type = type, .reads = footprint, .bytes = host, .shape = shape};
+}
+
+cldag_box cldag_box_of(cldag_shape origin, cldag_shape shape)
+{
+    return (cldag_box){origin, shape};
+}
+
+cldag_condition cldag_nonzero(cldag_buffer *buffer)
+{
+    return (cldag_condition){buffer, COMPARE_NONZERO, 0};
+}
+
+cldag_condition cldag_above(cldag_buffer *buffer, double threshold)
+{
+    return (cldag_condition){buffer, COMPARE_ABOVE, threshold};
+}
+
+cldag_condition cldag_below(cldag_buffer *buffer, double threshold)
+{
+    return (cldag_condition){buffer, COMPARE_BELOW, threshold};
 }

@@ -1,0 +1,74 @@
+/* One run, from its plan to what it leaves in the buffers' books. */
+#include "api/doubt.h"
+#include "api/loads.h"
+#include "api/plans.h"
+#include "api/queue.h"
+
+static cldag_status plan_request(struct request *request, struct ready_plan **ready)
+{
+    cldag_context *const context = request->graph->handle.context;
+    if (request->control.is_cancelled)
+        return FAIL(CLDAG_CANCELLED, "the run was cancelled before it began");
+    snapshot_apply(&request->snapshot);
+    TRY(plans_get(request->graph, ready));
+    if (context->plan_reported == (*ready)->number)
+        return CLDAG_OK;
+    context->plan_reported = 0;
+    TRY(report_loads(&(*ready)->plan));
+    context->plan_reported = (*ready)->number;
+    return CLDAG_OK;
+}
+
+/* `doubts` is as doubt_check gave it, and gets the maps to be freed. */
+static cldag_status record_results(const struct plan *plan, struct region_map *doubts)
+{
+    for (size_t i = 0; i < plan->buffers.count; i++) {
+        const struct plan_buffer *const planned = &plan->buffers.items[i];
+        cldag_buffer *const buffer = public_buffer(planned->handle);
+        if (!region_map_equal(&planned->layout_before, &planned->layout_after))
+            TRY(region_map_paste(&buffer->buffer.layout, &planned->layout_after,
+                                 &planned->touched));
+        if (doubts) {
+            const struct region_map old = buffer->doubt;
+            buffer->doubt = doubts[i];
+            doubts[i] = old;
+        }
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status run_plan(struct request *request, const struct ready_plan *ready,
+                             struct region_map **doubts)
+{
+    TRY(doubt_check(&ready->plan, doubts));
+    cldag_status status =
+        runner_replay(&request->graph->handle.context->runner, &ready->binding, &request->control);
+    if (status == CLDAG_OK)
+        status = record_results(&ready->plan, *doubts);
+    if (status != CLDAG_OK && request->control.has_started)
+        doubt_writes(&ready->plan);
+    return status;
+}
+
+static cldag_status bind_and_run(struct request *request, struct ready_plan *ready)
+{
+    TRY(plans_bind(request->graph, ready));
+    struct region_map *doubts = NULL;
+    const cldag_status status = run_plan(request, ready, &doubts);
+    plan_maps_free(&ready->plan, doubts);
+    return status;
+}
+
+cldag_status request_execute(struct request *request)
+{
+    cldag_context *const context = request->graph->handle.context;
+    struct ready_plan *ready = NULL;
+    cldag_status status = plan_request(request, &ready);
+    snapshot_release(&request->snapshot);
+    pthread_cond_broadcast(&context->changed);
+    TRY(status);
+    pthread_mutex_unlock(&context->lock);
+    status = bind_and_run(request, ready);
+    pthread_mutex_lock(&context->lock);
+    return status;
+}

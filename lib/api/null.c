@@ -1,0 +1,22 @@
+#include "api/null.h"
+
+static _Thread_local struct error reasons[HANDLE_KINDS];
+
+void *null_handle(enum handle_kind kind)
+{
+    reasons[kind] = *error_last();
+    return NULL;
+}
+
+void repeat_null_error(enum handle_kind kind)
+{
+    static const char *const names[] = {[HANDLE_CONTEXT] = "the context",
+                                        [HANDLE_PROGRAM] = "the program",
+                                        [HANDLE_BUFFER] = "a buffer",
+                                        [HANDLE_GRAPH] = "a graph",
+                                        [HANDLE_NODE] = "a node"};
+    if (reasons[kind].status != CLDAG_OK)
+        error_set(reasons[kind].status, "%s", reasons[kind].message);
+    else
+        error_set(CLDAG_ERROR_ARGUMENT, "%s is NULL", names[kind]);
+}

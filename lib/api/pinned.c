@@ -1,0 +1,46 @@
+#include "api/handles.h"
+
+/* Memory that one GPU's driver has pinned is as quick for that vendor's other cards. */
+static uint32_t pinning_device(const cldag_context *context)
+{
+    const struct machine *const machine = context_machine(context);
+    for (uint32_t device = 0; device < machine->device_count; device++)
+        if (!machine->devices[device].uses_host_memory)
+            return device;
+    return 0;
+}
+
+void *cldag_pinned_new(cldag_context *context, size_t bytes)
+{
+    struct allocation made = {0};
+    if (context_enter(context) != CLDAG_OK)
+        return NULL;
+    if (ARRAY_RESERVE(&context->pinned, context->pinned.count + 1) == CLDAG_OK &&
+        allocation_on_host(&context->runner.driver, pinning_device(context), &made,
+                           bytes > 0 ? bytes : 1, true) == CLDAG_OK)
+        context->pinned.items[context->pinned.count++] = made;
+    context_leave(context);
+    return made.host;
+}
+
+void cldag_pinned_free(cldag_context *context, void *memory)
+{
+    if (!memory || context_enter(context) != CLDAG_OK)
+        return;
+    for (size_t i = context->pinned.count; i-- > 0;) {
+        if (context->pinned.items[i].host == memory) {
+            allocation_free(&context->runner.driver, pinning_device(context),
+                            &context->pinned.items[i]);
+            context->pinned.items[i] = context->pinned.items[--context->pinned.count];
+            break;
+        }
+    }
+    context_leave(context);
+}
+
+void pinned_free_all(cldag_context *context)
+{
+    ARRAY_EACH (struct allocation, allocation, &context->pinned)
+        allocation_free(&context->runner.driver, pinning_device(context), allocation);
+    ARRAY_FREE(&context->pinned);
+}
