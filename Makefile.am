@@ -4,7 +4,7 @@ GNUMAKEFLAGS = --no-print-directory
 
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/tests \
 	-D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 \
-	$(OPENCL_CFLAGS) $(HWLOC_CFLAGS) $(CHECK_CFLAGS)
+	$(OPENCL_CFLAGS) $(HWLOC_CFLAGS) $(XXHASH_CFLAGS) $(CHECK_CFLAGS)
 warnings = -Wall -Wextra -Wconversion
 AM_CFLAGS = -std=c11 -pthread $(warnings)
 AM_CXXFLAGS = -std=c++11 -pedantic-errors $(warnings)
@@ -28,7 +28,7 @@ pkgconfig_DATA = cldag.pc
 # The library's code, as an archive through which tests reach hidden functions.
 libinternal_la_SOURCES = $(library_sources)
 libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
-libinternal_la_LIBADD = $(OPENCL_LIBS) $(HWLOC_LIBS) -lm
+libinternal_la_LIBADD = $(OPENCL_LIBS) $(HWLOC_LIBS) $(XXHASH_LIBS) -lm
 
 lib_LTLIBRARIES = libcldag.la
 libcldag_la_SOURCES =

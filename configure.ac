@@ -17,6 +17,7 @@ PKG_INSTALLDIR
 
 CLDAG_CHECK_OPENCL
 PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.0])
+PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing; install uthash-dev])])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])

@@ -1,5 +1,5 @@
 # `make bench` builds the baselines and runs every row; `make bench rows="cpu"` runs those named.
-bench_programs = bench/redblack_opencl bench/redblack_openmp
+bench_programs = bench/program_cache bench/redblack_opencl bench/redblack_openmp
 EXTRA_PROGRAMS = $(bench_programs)
 EXTRA_DIST += bench/redblack.sh bench/redblack_openmp.c
 CLEANFILES += $(bench_programs) bench/openmp_native.$(OBJEXT)

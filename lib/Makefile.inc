@@ -5,6 +5,8 @@ library_sources = \
 	lib/base/array.c lib/base/array.h lib/base/error.c lib/base/error.h lib/base/integer.h \
 	lib/base/numbering.c lib/base/numbering.h lib/base/object.h lib/base/text.c \
 	lib/base/text.h \
+	lib/cache/entry.c lib/cache/entry.h lib/cache/folder.c lib/cache/folder.h \
+	lib/cache/key.c lib/cache/key.h lib/cache/store.c lib/cache/store.h \
 	lib/compile/allocate.c lib/compile/compile.c lib/compile/compile.h lib/compile/compiler.h \
 	lib/compile/cost.c lib/compile/cost.h lib/compile/depend.c lib/compile/emit.c \
 	lib/compile/flatten.c lib/compile/group.c lib/compile/group.h lib/compile/history.c \
@@ -20,6 +22,7 @@ library_sources = \
 	lib/graph/argument.c lib/graph/argument.h lib/graph/buffer.c lib/graph/buffer.h \
 	lib/graph/graph.c lib/graph/graph.h lib/graph/node.c lib/graph/type.c lib/graph/type.h \
 	lib/machine/machine.h lib/machine/select.c lib/machine/select.h \
+	lib/opencl/binary.c lib/opencl/binary.h lib/opencl/parameters.c lib/opencl/parameters.h \
 	lib/opencl/build.c lib/opencl/build.h lib/opencl/call.c lib/opencl/call.h \
 	lib/opencl/copy.c lib/opencl/discover.c lib/opencl/discover.h lib/opencl/driver.c \
 	lib/opencl/driver.h lib/opencl/locality.c lib/opencl/memory.c lib/opencl/memory.h \

@@ -21,12 +21,14 @@ check-programs: $(check_LTLIBRARIES) $(check_PROGRAMS)
 
 check-local: check-programs
 	@srcdir='$(srcdir)' OCLGRIND_ICD='$(OCLGRIND_ICD)' \
+	CLDAG_CACHE='$(abs_builddir)/tests/cldag-cache' \
+	CUDA_CACHE_PATH='$(abs_builddir)/tests/cuda-cache' \
 	POCL_CACHE_DIR='$(abs_builddir)/tests/pocl-cache' CK_DEFAULT_TIMEOUT=300 \
 	$(srcdir)/tools/run-tests $(tests)
 
 CLEANFILES += $(test_programs:=.log) $(test_scripts:=.log)
 clean-local:
-	rm -rf tests/pocl-cache
+	rm -rf tests/cldag-cache tests/cuda-cache tests/pocl-cache
 
 ## The programs that fix the API
 
@@ -42,7 +44,7 @@ tests_cxx_header_test_LDADD = $(public_test_libs)
 check_LTLIBRARIES += tests/layer/libtestlayer.la
 tests_layer_libtestlayer_la_SOURCES = tests/layer/layer.c tests/layer/layer.h \
 	tests/layer/internal.h tests/layer/enqueue.c tests/layer/gate.c tests/layer/objects.c \
-	tests/layer/query.c tests/layer/record.c
+	tests/layer/programs.c tests/layer/query.c tests/layer/record.c
 tests_layer_libtestlayer_la_LDFLAGS = -avoid-version -rpath /nowhere
 
 test_programs += tests/layer/layer_test
@@ -72,6 +74,22 @@ test_programs += tests/field/sweeps_test
 tests_field_sweeps_test_LDADD = $(field_test_libs)
 test_programs += tests/field/vendors_test
 tests_field_vendors_test_LDADD = $(field_test_libs)
+
+## The cache of program binaries
+
+check_LTLIBRARIES += tests/cache/libshared.la
+tests_cache_libshared_la_SOURCES = tests/cache/fixture.c tests/cache/fixture.h
+cache_test_libs = tests/cache/libshared.la tests/layer/libtestlayer.la $(public_test_libs)
+
+test_programs += tests/cache/drivers_test
+tests_cache_drivers_test_LDADD = $(cache_test_libs)
+test_programs += tests/cache/folder_test
+tests_cache_folder_test_LDADD = $(cache_test_libs)
+test_programs += tests/cache/keys_test
+tests_cache_keys_test_LDADD = $(cache_test_libs)
+test_programs += tests/cache/store_test
+tests_cache_store_test_LDADD = $(internal_test_libs)
+tests_cache_store_test_LDFLAGS = -Wl,--wrap=write
 
 ## Examples
 

@@ -1,6 +1,8 @@
 #include "opencl/build.h"
 
 #include "base/text.h"
+#include "opencl/binary.h"
+#include "opencl/parameters.h"
 #include "source/log.h"
 #include "source/spare.h"
 
@@ -44,8 +46,43 @@ static cldag_status explain(cl_program program, cl_device_id id, const struct so
     return status;
 }
 
+static cldag_status compile(const struct recipe *recipe, const struct source *source,
+                            cl_program *program, kernel_list *signatures)
+{
+    cl_device_id ids[DEVICE_LIMIT];
+    const cl_uint count = driver_domain_ids(recipe->driver, recipe->domain, ids);
+    const char *text = recipe->text;
+    cl_int code;
+    TRY(OPENCL_NEW(program, &code, clCreateProgramWithSource,
+                   recipe->driver->domains[recipe->domain].context, 1, &text, NULL));
+    code = clBuildProgram(*program, 0, NULL, recipe->options, NULL, NULL);
+    const cldag_status status =
+        code == CL_SUCCESS ? parameters_read(*program, signatures)
+                           : explain(*program, failed_device(*program, ids, count), source, code);
+    if (status != CLDAG_OK) {
+        kernel_list_free(signatures);
+        clReleaseProgram(*program);
+        *program = NULL;
+    }
+    return status;
+}
+
+static cldag_status load_or_compile(const struct recipe *recipe, const struct source *source,
+                                    cl_program *program, kernel_list *signatures)
+{
+    struct binary_slot slot;
+    if (source->incomplete || !binary_find_slot(recipe, &slot))
+        return compile(recipe, source, program, signatures);
+    if (binary_load(recipe, &slot, program, signatures))
+        return CLDAG_OK;
+    TRY(compile(recipe, source, program, signatures));
+    binary_save(recipe, &slot, *program, signatures);
+    return CLDAG_OK;
+}
+
 static cldag_status build_as_is(const struct driver *driver, uint32_t domain,
-                                const struct source *source, const char *text, cl_program *program)
+                                const struct source *source, const char *text, cl_program *program,
+                                kernel_list *signatures)
 {
     /* Some drivers count warnings on stderr, and nobody would see the warnings themselves. */
     struct text words = {0};
@@ -53,46 +90,32 @@ static cldag_status build_as_is(const struct driver *driver, uint32_t domain,
                 source->options);
     char *options;
     TRY(text_finish(&words, &options));
-
-    cl_device_id ids[DEVICE_LIMIT];
-    const cl_uint count = driver_domain_ids(driver, domain, ids);
-    cl_int code;
-    cldag_status status = OPENCL_NEW(program, &code, clCreateProgramWithSource,
-                                     driver->domains[domain].context, 1, &text, NULL);
-    if (status == CLDAG_OK)
-        code = clBuildProgram(*program, 0, NULL, options, NULL, NULL);
-    if (status == CLDAG_OK && code != CL_SUCCESS) {
-        status = explain(*program, failed_device(*program, ids, count), source, code);
-        clReleaseProgram(*program);
-        *program = NULL;
-    }
+    const struct recipe recipe = {driver, domain, text, options};
+    const cldag_status status = load_or_compile(&recipe, source, program, signatures);
     free(options);
     return driver_blame(driver, driver_first_device(driver, domain), status);
+}
+
+cldag_status build_with_signatures(const struct driver *driver, uint32_t domain,
+                                   const struct source *source, const char *text,
+                                   cl_program *program, kernel_list *signatures)
+{
+    if (!driver->devices[driver_first_device(driver, domain)].physical.quirks.needs_parameters)
+        return build_as_is(driver, domain, source, text, program, signatures);
+    char *changed;
+    TRY(add_spare_parameters(text, &changed));
+    const cldag_status status = build_as_is(driver, domain, source, changed, program, signatures);
+    free(changed);
+    return status;
 }
 
 cldag_status build_text(const struct driver *driver, uint32_t domain, const struct source *source,
                         const char *text, cl_program *program)
 {
-    if (!driver->devices[driver_first_device(driver, domain)].physical.quirks.needs_parameters)
-        return build_as_is(driver, domain, source, text, program);
-    char *changed;
-    TRY(add_spare_parameters(text, &changed));
-    const cldag_status status = build_as_is(driver, domain, source, changed, program);
-    free(changed);
-    return status;
-}
-
-cldag_status build_count_parameters(cl_kernel kernel, cl_uint *count)
-{
-    TRY(OPENCL_INFO(*count, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS));
-    char name[sizeof SPARE_PARAMETER];
-    /* Asking for a longer name fails. */
-    if (*count != 1 ||
-        clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof name, name, NULL) != CL_SUCCESS ||
-        strcmp(name, SPARE_PARAMETER) != 0)
-        return CLDAG_OK;
-    *count = 0;
-    return OPENCL(clSetKernelArg, kernel, 0, sizeof *count, count);
+    kernel_list signatures = {0};
+    TRY(build_with_signatures(driver, domain, source, text, program, &signatures));
+    kernel_list_free(&signatures);
+    return CLDAG_OK;
 }
 
 cldag_status build_find_kernel(cl_program program, const char *prefix, const char *name,

@@ -16,7 +16,10 @@ static const struct {
       .understates_group_limit = true,
       .needs_parameters = true}},
     {"Portable Computing Language",
-     {.lanes_share_allocations = true, .confuses_equal_kernels = true}},
+     {.lanes_share_allocations = true,
+      .confuses_equal_kernels = true,
+      .compiles_for_binaries = true}},
+    {"Oclgrind", {.reports_from_source = true}},
 };
 
 static cldag_device_kind kind_of(cl_device_type type)

@@ -14,6 +14,8 @@ struct quirks {
     /* It counts the users of loaded code by the kernel's text, and aborts when two launches of one
      * text but different shapes overlap. */
     bool confuses_equal_kernels;
+    bool compiles_for_binaries; /* asking for one compiles a generic form of every kernel */
+    bool reports_from_source;   /* it quotes the faulty line, unless the program was a binary */
 };
 
 struct physical_device {

@@ -1,6 +1,7 @@
 #include "opencl/program.h"
 
 #include "opencl/build.h"
+#include "opencl/parameters.h"
 
 static cldag_status add_build(const struct driver *driver, struct program *program, uint32_t domain,
                               const struct part_view *view, const char *text)
@@ -8,7 +9,8 @@ static cldag_status add_build(const struct driver *driver, struct program *progr
     build_list *const builds = &program->builds[domain];
     struct build build = {.view = *view};
     TRY(ARRAY_RESERVE(builds, builds->count + 1));
-    TRY(build_text(driver, domain, &program->source, text, &build.program));
+    TRY(build_with_signatures(driver, domain, &program->source, text, &build.program,
+                              &build.signatures));
     builds->items[builds->count++] = build;
     return CLDAG_OK;
 }
@@ -53,9 +55,9 @@ static cldag_status make_kernel(const struct build *build, const struct kernel_f
 {
     TRY(build_find_kernel(build->program, form->is_wrapped ? WRAPPER_PREFIX : "",
                           form->kernel->name, made));
-    cl_uint count;
-    return *made ? build_count_parameters(*made, &count)
-                 : opencl_status(CL_INVALID_KERNEL_NAME, "clCreateKernel");
+    if (!*made)
+        return opencl_status(CL_INVALID_KERNEL_NAME, "clCreateKernel");
+    return form->kernel->parameters.count == 0 ? parameters_set_spare(*made) : CLDAG_OK;
 }
 
 cldag_status program_shared_kernel(const struct driver *driver, uint32_t device,
@@ -93,6 +95,7 @@ static void build_free(struct build *build, size_t kernel_count)
         for (size_t form = 0; form < COUNT_OF(build->kernels[i]); form++)
             kernel_release(build->kernels[i][form]);
     free(build->kernels);
+    kernel_list_free(&build->signatures);
     clReleaseProgram(build->program);
 }
 

@@ -8,6 +8,7 @@
 struct build {
     struct part_view view;
     cl_program program;
+    kernel_list signatures;  /* program_describe takes what it needs from these */
     cl_kernel (*kernels)[2]; /* for each kernel, itself and its wrapper; made when first needed */
 };
 typedef ARRAY(struct build) build_list; /* the first is of the user's own text */

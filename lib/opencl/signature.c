@@ -4,49 +4,7 @@
 #include "opencl/program.h"
 #include "source/traits.h"
 
-#include <string.h>
-
 enum { ITEM_DIMENSION_LIMIT = 16 };
-
-static enum parameter_kind kind_of(cl_kernel_arg_address_qualifier space, const char *type_name)
-{
-    if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE)
-        return strcmp(type_name, "sampler_t") == 0 || strcmp(type_name, "queue_t") == 0 ||
-                       (strncmp(type_name, "image", 5) == 0 && strstr(type_name, "d_t"))
-                   ? PARAMETER_OPAQUE
-                   : PARAMETER_VALUE;
-    if (!strchr(type_name, '*'))
-        return PARAMETER_OPAQUE;
-    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
-        return PARAMETER_LOCAL;
-    return space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? PARAMETER_CONSTANT : PARAMETER_GLOBAL;
-}
-
-static cldag_status read_parameter(cl_kernel handle, cl_uint index, struct parameter *parameter)
-{
-    cl_kernel_arg_address_qualifier space;
-    cl_kernel_arg_type_qualifier qualifiers;
-    TRY(OPENCL_INFO(space, clGetKernelArgInfo, handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER));
-    TRY(OPENCL_INFO(qualifiers, clGetKernelArgInfo, handle, index, CL_KERNEL_ARG_TYPE_QUALIFIER));
-    TRY_OPENCL_STRING(&parameter->name, clGetKernelArgInfo, handle, index, CL_KERNEL_ARG_NAME);
-    TRY_OPENCL_STRING(&parameter->type_name, clGetKernelArgInfo, handle, index,
-                      CL_KERNEL_ARG_TYPE_NAME);
-    parameter->kind = kind_of(space, parameter->type_name);
-    parameter->is_const =
-        (qualifiers & CL_KERNEL_ARG_TYPE_CONST) || parameter->kind == PARAMETER_CONSTANT;
-    parameter->is_restrict = qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT;
-    return CLDAG_OK;
-}
-
-static cldag_status read_parameters(cl_kernel handle, cl_uint count, struct kernel *kernel)
-{
-    for (cl_uint i = 0; i < count; i++) {
-        TRY(ARRAY_PUSH(&kernel->parameters, (struct parameter){0}));
-        TRY(read_parameter(handle, i, &kernel->parameters.items[i]));
-        kernel->can_be_wrapped &= kernel->parameters.items[i].kind != PARAMETER_OPAQUE;
-    }
-    return CLDAG_OK;
-}
 
 static cldag_status tighten_limits(cl_kernel handle, const struct logical_device *device,
                                    struct kernel *kernel)
@@ -77,66 +35,65 @@ static cldag_status tighten_limits(cl_kernel handle, const struct logical_device
 }
 
 static cldag_status inspect(const struct driver *driver, uint32_t domain, cl_kernel handle,
-                            struct kernel *kernel, bool *is_common)
+                            struct kernel *kernel)
 {
-    cl_uint count;
-    TRY(build_count_parameters(handle, &count));
-    if (domain == 0)
-        TRY(read_parameters(handle, count, kernel));
-    *is_common = count == kernel->parameters.count;
     DEVICE_SET_EACH (device, driver->domains[domain].members)
         TRY(tighten_limits(handle, &driver->devices[device], kernel));
     return CLDAG_OK;
 }
 
-static cldag_status describe_kernel(const struct driver *driver, const struct program *program,
-                                    struct kernel *kernel, bool *is_common)
+static cldag_status find_limits(const struct driver *driver, const struct program *program,
+                                struct kernel *kernel)
 {
-    *is_common = true;
-    for (uint32_t domain = 0; domain < driver->machine.domain_count && *is_common; domain++) {
+    for (uint32_t domain = 0; domain < driver->machine.domain_count; domain++) {
         cl_kernel handle;
         TRY(build_find_kernel(program->builds[domain].items[0].program, "", kernel->name, &handle));
-        *is_common = handle;
-        if (!handle)
-            break;
-        const cldag_status status = inspect(driver, domain, handle, kernel, is_common);
+        const cldag_status status = inspect(driver, domain, handle, kernel);
         clReleaseKernel(handle);
         TRY(status);
     }
     return CLDAG_OK;
 }
 
-static cldag_status add_kernel(const struct driver *driver, struct program *program,
-                               const char *name)
+static bool is_common(const struct driver *driver, const struct program *program,
+                      const struct kernel *signature)
 {
-    TRY(ARRAY_RESERVE(&program->kernels, program->kernels.count + 1));
-    const size_t skipped = strstr(name, RENAMED_PREFIX) == name ? strlen(RENAMED_PREFIX) : 0;
-    struct kernel kernel = {.name = strdup(name + skipped),
-                            .index = program->kernels.count,
-                            .program = program,
-                            .group_limit = INT64_MAX,
-                            .safe_group = INT64_MAX,
-                            .local_limit = {INT64_MAX, INT64_MAX, INT64_MAX},
-                            .free_local_bytes = INT64_MAX,
-                            .can_be_wrapped = true};
-    if (!kernel.name)
-        return FAIL_NO_MEMORY();
-    bool is_common;
-    const cldag_status status = describe_kernel(driver, program, &kernel, &is_common);
-    if (status == CLDAG_OK && is_common)
-        program->kernels.items[program->kernels.count++] = kernel;
-    else
-        kernel_free(&kernel);
-    return status;
+    for (uint32_t domain = 1; domain < driver->machine.domain_count; domain++) {
+        const struct kernel *const other =
+            kernel_list_find(&program->builds[domain].items[0].signatures, signature->name);
+        if (!other || other->parameters.count != signature->parameters.count)
+            return false;
+    }
+    return true;
 }
 
-static cldag_status add_kernels(const struct driver *driver, struct program *program, char **names)
+/* Moves the signature's name and parameters into the program's list. */
+static cldag_status add_kernel(const struct driver *driver, struct program *program,
+                               struct kernel *signature)
 {
-    TRY_OPENCL_STRING(names, clGetProgramInfo, program->builds[0].items[0].program,
-                      CL_PROGRAM_KERNEL_NAMES);
-    char *rest;
-    for (char *name = strtok_r(*names, ";", &rest); name; name = strtok_r(NULL, ";", &rest))
-        TRY(add_kernel(driver, program, name));
+    TRY(ARRAY_RESERVE(&program->kernels, program->kernels.count + 1));
+    const size_t index = program->kernels.count++;
+    struct kernel *const kernel = &program->kernels.items[index];
+    *kernel = (struct kernel){.name = signature->name,
+                              .index = index,
+                              .program = program,
+                              .parameters = signature->parameters,
+                              .group_limit = INT64_MAX,
+                              .safe_group = INT64_MAX,
+                              .local_limit = {INT64_MAX, INT64_MAX, INT64_MAX},
+                              .free_local_bytes = INT64_MAX,
+                              .can_be_wrapped = true};
+    *signature = (struct kernel){0};
+    ARRAY_EACH (const struct parameter, parameter, &kernel->parameters)
+        kernel->can_be_wrapped &= parameter->kind != PARAMETER_OPAQUE;
+    return find_limits(driver, program, kernel);
+}
+
+static cldag_status add_kernels(const struct driver *driver, struct program *program)
+{
+    ARRAY_EACH (struct kernel, signature, &program->builds[0].items[0].signatures)
+        if (is_common(driver, program, signature))
+            TRY(add_kernel(driver, program, signature));
     return CLDAG_OK;
 }
 
@@ -169,13 +126,11 @@ static cldag_status add_traits(const struct driver *driver, struct program *prog
 
 cldag_status program_describe(const struct driver *driver, struct program *program)
 {
-    char *list = NULL;
     const char **names = NULL;
     unsigned *traits = NULL;
-    cldag_status status = add_kernels(driver, program, &list);
+    cldag_status status = add_kernels(driver, program);
     if (status == CLDAG_OK)
         status = add_traits(driver, program, &names, &traits);
-    free(list);
     free(names);
     free(traits);
     return status;

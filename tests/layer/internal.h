@@ -14,6 +14,7 @@ extern struct layer_faults faults;
 void intercept_enqueues(cl_icd_dispatch *table);
 void intercept_flushes(cl_icd_dispatch *table);
 void intercept_objects(cl_icd_dispatch *table);
+void intercept_programs(cl_icd_dispatch *table);
 
 void record_command(const struct layer_command *command);
 void record_objects(long change);

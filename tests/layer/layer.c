@@ -52,6 +52,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entr
     intercept_enqueues(&table);
     intercept_flushes(&table);
     intercept_objects(&table);
+    intercept_programs(&table);
     *entries_ret = entries < known_entries ? entries : known_entries;
     *dispatch_ret = &table;
     return CL_SUCCESS;

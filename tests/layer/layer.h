@@ -31,6 +31,10 @@ struct layer_faults {
     /* Called on the enqueuing thread before each enqueue, which it may hold up. */
     void (*before_enqueue)(const struct layer_command *command);
     const char *failing_kernel;
+    /* Answers to give instead of the driver's. */
+    const char *platform_name, *platform_version, *device_name, *driver_version;
+    bool refuses_binaries;
+    bool lacks_argument_info;
     /* These two need a driver that can wait for user events. */
     bool idle_until_flushed;
     bool slow_reads; /* reads and copies start late, though their enqueue returns at once */
@@ -50,6 +54,10 @@ void layer_set_faults(struct layer_faults new_faults);
 const struct layer_command *layer_history(size_t *count);
 size_t layer_launches(const char *kernel);
 size_t layer_bytes(enum layer_action action, size_t device);
+
+/* Programs made so far. These two may be called at any time. */
+size_t layer_source_programs(void);
+size_t layer_binary_programs(void);
 
 /* References that the program holds, to contexts, queues, memory, programs, kernels and events. */
 long layer_live_objects(void);

@@ -50,12 +50,6 @@ static cl_mem create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_cre
     return NULL;
 }
 
-static cl_program create_program(cl_context context, cl_uint count, const char **strings,
-                                 const size_t *lengths, cl_int *status)
-{
-    return created(driver->clCreateProgramWithSource(context, count, strings, lengths, status));
-}
-
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
 {
     return created(driver->clCreateKernel(program, name, status));
@@ -115,7 +109,6 @@ void intercept_objects(cl_icd_dispatch *table)
     table->clCreateCommandQueue = create_queue;
     table->clCreateBuffer = create_buffer;
     table->clCreateSubBuffer = create_sub_buffer;
-    table->clCreateProgramWithSource = create_program;
     table->clCreateKernel = create_kernel;
     table->clCreateKernelsInProgram = create_kernels;
     table->clCreateUserEvent = create_user_event;

@@ -1,0 +1,34 @@
+#include "cache/key.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+#define QUOTE(words) #words
+#define SPELLING(macro) QUOTE(macro)
+
+struct cache_key cache_key_start(void)
+{
+    struct cache_key key = {{CACHE_FORMAT}};
+    cache_key_add_string(&key, SPELLING(PACKAGE_VERSION));
+    return key;
+}
+
+static struct cache_key hash(const void *bytes, size_t size)
+{
+    XXH128_canonical_t canonical;
+    XXH128_canonicalFromHash(&canonical, XXH3_128bits(bytes, size));
+    struct cache_key key;
+    memcpy(key.bytes, canonical.digest, sizeof key.bytes);
+    return key;
+}
+
+void cache_key_add(struct cache_key *key, const void *bytes, size_t size)
+{
+    const struct cache_key pair[] = {*key, hash(bytes, size)};
+    *key = hash(pair, sizeof pair);
+}
+
+void cache_key_add_string(struct cache_key *key, const char *string)
+{
+    cache_key_add(key, string, strlen(string));
+}
