@@ -76,7 +76,8 @@ size_t cldag_device_compute_units(const cldag_context *context, size_t device);
 
 /* Builds OpenCL C for every device. `options` are those of clBuildProgram, or NULL. Includes are
  * looked for beside the including file (for a string, in the working folder), then in each -I
- * folder. Names that start with `cldag_` are reserved. */
+ * folder. Names that start with `cldag_` are reserved. Builds are cached on disk; the variable
+ * CLDAG_CACHE names another folder for that, or is 0 for none (docs/cache.md). */
 cldag_program *cldag_program_from_source(cldag_context *context, const char *source,
                                          const char *options);
 cldag_program *cldag_program_from_file(cldag_context *context, const char *path,
