@@ -41,7 +41,7 @@ static bool add_domain(struct cache_key *key, const struct driver *driver, uint3
     const uint32_t first = driver_first_device(driver, domain);
     if (!add_device(key, &driver->devices[first].physical))
         return false;
-    DEVICE_SET_EACH (device, driver->domains[domain].members & ~device_bit(first)) {
+    DEVICE_SET_EACH (device, driver->domains[domain].members) {
         struct cache_key other = before;
         if (!add_device(&other, &driver->devices[device].physical) ||
             memcmp(&other, key, sizeof other) != 0)
