@@ -154,7 +154,7 @@ static bool is_worth_a_binary(const struct recipe *recipe, uint64_t earlier_buil
 void binary_save(const struct recipe *recipe, const struct binary_slot *slot, cl_program program,
                  const kernel_list *signatures)
 {
-    if (!cache_is_writable(&slot->folder))
+    if (signatures->count == 0 || !cache_is_writable(&slot->folder))
         return;
     struct cache_entry entry = {.source_builds = slot->source_builds + 1};
     if (is_worth_a_binary(recipe, slot->source_builds, signatures->count)) {

@@ -73,6 +73,11 @@ static cldag_status read_signature(cl_program program, const char *name, struct 
 
 static cldag_status read_signatures(cl_program program, char **names, kernel_list *signatures)
 {
+    /* NVIDIA's driver crashes when asked for the names of no kernels. */
+    size_t count;
+    TRY(OPENCL_INFO(count, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS));
+    if (count == 0)
+        return CLDAG_OK;
     TRY_OPENCL_STRING(names, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
     char *rest;
     for (char *name = strtok_r(*names, ";", &rest); name; name = strtok_r(NULL, ";", &rest)) {
