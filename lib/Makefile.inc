@@ -9,6 +9,8 @@ library_sources = \
 	lib/base/array.c lib/base/array.h lib/base/clock.h lib/base/error.c lib/base/error.h \
 	lib/base/integer.h lib/base/numbering.c lib/base/numbering.h lib/base/object.h \
 	lib/base/text.c lib/base/text.h lib/base/type.c lib/base/type.h \
+	lib/cache/entry.c lib/cache/entry.h lib/cache/folder.c lib/cache/folder.h lib/cache/key.c \
+	lib/cache/key.h lib/cache/store.c lib/cache/store.h \
 	lib/compile/accumulate.c lib/compile/allocate.c lib/compile/compile.c \
 	lib/compile/compile.h lib/compile/compiler.h lib/compile/cost.c lib/compile/cost.h \
 	lib/compile/depend.c lib/compile/describe.c lib/compile/describe.h lib/compile/emit.c \
@@ -29,9 +31,10 @@ library_sources = \
 	lib/graph/argument_value.c lib/graph/buffer.c lib/graph/buffer.h lib/graph/graph.c \
 	lib/graph/graph.h lib/graph/node.c lib/graph/reduction.h \
 	lib/machine/machine.h lib/machine/select.c lib/machine/select.h \
-	lib/opencl/build.c lib/opencl/build.h lib/opencl/call.c lib/opencl/call.h \
-	lib/opencl/copy.c lib/opencl/discover.c lib/opencl/discover.h lib/opencl/driver.c \
-	lib/opencl/driver.h lib/opencl/locality.c lib/opencl/memory.c lib/opencl/memory.h \
+	lib/opencl/binary.c lib/opencl/binary.h lib/opencl/build.c lib/opencl/build.h \
+	lib/opencl/call.c lib/opencl/call.h lib/opencl/copy.c lib/opencl/discover.c \
+	lib/opencl/discover.h lib/opencl/driver.c lib/opencl/driver.h lib/opencl/locality.c \
+	lib/opencl/memory.c lib/opencl/memory.h lib/opencl/parameters.c lib/opencl/parameters.h \
 	lib/opencl/program.c lib/opencl/program.h lib/opencl/queue.c lib/opencl/queue.h \
 	lib/opencl/signature.c \
 	lib/plan/access.c lib/plan/overlap.c lib/plan/plan.c lib/plan/plan.h lib/plan/task.h \
