@@ -40,7 +40,11 @@ library_sources = \
 	lib/source/options.c lib/source/options.h lib/source/outline.c lib/source/outline.h \
 	lib/source/part.c lib/source/part.h lib/source/source.c lib/source/source.h \
 	lib/source/spare.c lib/source/spare.h lib/source/traits.c lib/source/traits.h \
-	lib/source/usage.c lib/source/usage.h
+	lib/source/usage.c lib/source/usage.h \
+	lib/source/declaration.c lib/source/declaration.h \
+	lib/source/redirect.c lib/source/redirect.h lib/source/refine.c lib/source/refine.h \
+	lib/source/survey.c lib/source/survey.h lib/source/variables.c lib/source/variables.h \
+	lib/source/vocabulary.c lib/source/vocabulary.h
 
 BUILT_SOURCES += kernels/copy_runs.cl.inc
 EXTRA_DIST += kernels/copy_runs.cl

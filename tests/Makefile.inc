@@ -100,6 +100,8 @@ test_programs += tests/source/include_test
 tests_source_include_test_LDADD = $(internal_test_libs)
 test_programs += tests/source/spare_test
 tests_source_spare_test_LDADD = $(internal_test_libs)
+test_programs += tests/source/survey_test
+tests_source_survey_test_LDADD = $(internal_test_libs)
 test_programs += tests/source/text_test
 tests_source_text_test_LDADD = $(internal_test_libs)
 test_programs += tests/source/traits_test
@@ -148,6 +150,8 @@ test_programs += tests/api/kernels_test
 tests_api_kernels_test_LDADD = $(api_test_libs)
 test_programs += tests/api/large_test
 tests_api_large_test_LDADD = $(api_test_libs)
+test_programs += tests/api/macros_test
+tests_api_macros_test_LDADD = $(api_test_libs)
 test_programs += tests/api/nodes_test
 tests_api_nodes_test_LDADD = $(api_test_libs)
 

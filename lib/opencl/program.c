@@ -30,7 +30,7 @@ static cldag_status find_part_build(const struct driver *driver, struct program 
     const cldag_status status = add_build(driver, program, domain, view, text);
     free(text);
     if (status != CLDAG_OK)
-        error_prefix("building it to run in parts (CLDAG_SPLIT=never avoids that)");
+        error_prefix("adding the code that runs it on parts of ranges and buffers");
     return status;
 }
 

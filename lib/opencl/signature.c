@@ -2,6 +2,7 @@
 #include "base/integer.h"
 #include "opencl/build.h"
 #include "opencl/program.h"
+#include "source/refine.h"
 #include "source/traits.h"
 
 #include <string.h>
@@ -112,6 +113,7 @@ static cldag_status add_kernel(const struct driver *driver, struct program *prog
     TRY(ARRAY_RESERVE(&program->kernels, program->kernels.count + 1));
     const size_t skipped = strstr(name, RENAMED_PREFIX) == name ? strlen(RENAMED_PREFIX) : 0;
     struct kernel kernel = {.name = strdup(name + skipped),
+                            .is_renamed = skipped > 0,
                             .index = program->kernels.count,
                             .program = program,
                             .group_limit = INT64_MAX,
@@ -164,7 +166,7 @@ static cldag_status add_traits(const struct driver *driver, struct program *prog
         kernel->can_be_wrapped &=
             !(kernel->traits & TRAIT_LOCAL_VARIABLES) || can_wrap_local_variables(driver);
     }
-    return CLDAG_OK;
+    return refine_kernels(&program->source, &program->kernels);
 }
 
 cldag_status program_describe(const struct driver *driver, struct program *program)

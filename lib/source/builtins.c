@@ -43,6 +43,16 @@ static const struct builtin {
     {"__nvvm_*", GROUPS},
     {"__ockl_*", GROUPS},
     {"__spirv_*", GROUPS},
+    {"intel_reqd_*", TRAIT_VENDOR_ATTRIBUTE},
+    {"__intel_reqd_*", TRAIT_VENDOR_ATTRIBUTE},
+    {"qcom_reqd_*", TRAIT_VENDOR_ATTRIBUTE},
+    {"reqd_sub_group_size", TRAIT_VENDOR_ATTRIBUTE},
+    {"amdgpu_*", TRAIT_VENDOR_ATTRIBUTE},
+    {"__amdgpu_*", TRAIT_VENDOR_ATTRIBUTE},
+    {"launch_bounds", TRAIT_VENDOR_ATTRIBUTE},
+    {"__launch_bounds__", TRAIT_VENDOR_ATTRIBUTE},
+    {"max_work_group_size", TRAIT_VENDOR_ATTRIBUTE},
+    {"num_simd_work_items", TRAIT_VENDOR_ATTRIBUTE},
     {"for", TRAIT_LOOPS},
     {"while", TRAIT_LOOPS},
     {"goto", TRAIT_LOOPS},
@@ -110,7 +120,8 @@ unsigned builtin_traits_by_pasting(const struct names *words)
         const size_t length = stem_length(at);
         if (at->name[length] ? stem_can_be_pasted(words, at->name, length)
                              : can_be_pasted(words, at->name))
-            traits |= at->traits == TRAIT_LOOPS ? TRAIT_LOOPS : EVERY_TRAIT;
+            traits |=
+                at->traits & (TRAIT_LOOPS | TRAIT_VENDOR_ATTRIBUTE) ? at->traits : ASSUMED_TRAITS;
     }
     return traits;
 }

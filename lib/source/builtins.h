@@ -5,7 +5,10 @@
 #include "source/names.h"
 #include "source/traits.h"
 
-enum { EVERY_TRAIT = 2 * TRAIT_LOCAL_VARIABLES - 1 };
+enum {
+    EVERY_TRAIT = 2 * TRAIT_VENDOR_ATTRIBUTE - 1,
+    ASSUMED_TRAITS = EVERY_TRAIT & ~TRAIT_VENDOR_ATTRIBUTE /* of code that cannot be judged */
+};
 
 unsigned builtin_traits(const char *word);
 

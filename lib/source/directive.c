@@ -125,6 +125,13 @@ void directive_write_line(struct text *text, size_t line, const char *file)
     text_append(text, "\"\n", 2);
 }
 
+void directive_write_undef(struct text *text, struct token macro)
+{
+    text_format(text, "#undef ");
+    token_spell(macro, text);
+    text_format(text, "\n");
+}
+
 /* Turns a string literal into its value, in place. Paths need no escapes but octal ones and those
  * that stand for their own character. */
 static void unquote(char *literal)

@@ -38,6 +38,8 @@ bool directive_next(struct directive *directive);
 /* Writes a #line. */
 void directive_write_line(struct text *text, size_t line, const char *file);
 
+void directive_write_undef(struct text *text, struct token macro);
+
 /* Reads a #line. If it names a file, that replaces *file, which the caller frees. */
 cldag_status directive_read_line(const struct directive *directive, size_t *line, char **file);
 

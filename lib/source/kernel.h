@@ -18,13 +18,14 @@ struct parameter {
     enum parameter_kind kind;
     bool is_const, is_restrict;
     char *name;
-    char *type_name; /* as the driver spells it, with a `*` for a pointer */
+    char *type_name; /* as the driver spells it, with a `*` for a pointer; see refine_kernels */
 };
 
 struct kernel {
     char *name;
-    size_t index;  /* within its program */
-    void *program; /* opaque */
+    bool is_renamed; /* by a macro of the driver's, which `name` leaves out */
+    size_t index;    /* within its program */
+    void *program;   /* opaque */
     ARRAY(struct parameter) parameters;
     unsigned traits;           /* enum kernel_trait */
     int64_t required_local[3]; /* or zeros */

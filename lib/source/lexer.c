@@ -114,6 +114,14 @@ struct token token_after(struct token token)
     return token_at(token.end);
 }
 
+struct token token_after_lines(struct token token)
+{
+    do
+        token = token_after(token);
+    while (token.kind == TOKEN_NEWLINE);
+    return token;
+}
+
 struct token token_header_after(struct token token)
 {
     const struct token next = token_after(token);

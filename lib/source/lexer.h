@@ -25,6 +25,9 @@ struct token {
 struct token token_at(const char *text);
 struct token token_after(struct token token);
 
+/* As token_after, but passes line ends too. */
+struct token token_after_lines(struct token token);
+
 /* As token_after, but reads <name> and "name" as #include does. */
 struct token token_header_after(struct token token);
 

@@ -1,6 +1,9 @@
 #include "source/part.h"
 
 #include "base/text.h"
+#include "source/directive.h"
+#include "source/options.h"
+#include "source/redirect.h"
 #include "source/traits.h"
 
 #include <inttypes.h>
@@ -87,15 +90,27 @@ static void add_functions(struct text *text, const struct part_view *view)
                       "    cldag_get_global_id(0); }\n");
 }
 
-static void add_macros(struct text *text)
+/* Names with two underscores may be the driver's macros, defined anew only for other compilers. */
+static void forget_macro(struct text *text, struct token name)
 {
-    static const char *const built_ins[] = {
-        "get_work_dim",   "get_global_id", "get_global_size",      "get_global_offset",
-        "get_num_groups", "get_group_id",  "get_global_linear_id",
-    };
-    for (size_t i = 0; i < COUNT_OF(built_ins); i++)
-        text_format(text, "#undef %s\n#define %s cldag_%s\n", built_ins[i], built_ins[i],
-                    built_ins[i]);
+    if (name.kind == TOKEN_WORD && strncmp(name.start, "__", 2) != 0)
+        directive_write_undef(text, name);
+}
+
+/* The driver tells names as they are after preprocessing, so no macro of the user's may touch them
+ * again. The program may also have disabled a type that its kernels take. */
+static void prepare_wrappers(struct text *text, const char *program,
+                             const struct names *option_macros)
+{
+    static const char *const extensions[] = {"cl_khr_fp16", "cl_khr_fp64"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        text_format(text, "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n#endif\n",
+                    extensions[i], extensions[i]);
+    for (size_t i = 0; i < names_count(option_macros); i++)
+        forget_macro(text, token_at(names_spelling(option_macros, i)));
+    for (struct directive line = directive_before(program); directive_next(&line);)
+        if (line.kind == DIRECTIVE_DEFINE)
+            forget_macro(text, line.operand);
 }
 
 static const char *address_space(const struct parameter *parameter)
@@ -151,19 +166,34 @@ static void add_wrapper(struct text *text, const struct kernel *kernel)
     text_format(text, "); }\n");
 }
 
-cldag_status part_text(const struct source *source, const kernel_list *kernels,
-                       const struct part_view *view, char **text)
+static cldag_status write_part(const char *program, const struct names *option_macros,
+                               const kernel_list *kernels, const struct part_view *view,
+                               char **text)
 {
     struct text whole = {0};
     if (view->dimensions > 0) {
+        redirect_prepare(&whole, option_macros);
         add_functions(&whole, view);
-        add_macros(&whole);
+        redirect_program(&whole, program, option_macros);
+    } else {
+        text_append(&whole, program, strlen(program));
     }
-    text_append(&whole, source->text, strlen(source->text));
-    text_format(&whole, "#line 1 \"<cldag wrappers>\"\ntypedef char cldag_salt_%" PRIu32 ";\n",
-                view->salt);
+    text_format(&whole, "#line 1 \"<cldag wrappers>\"\n");
+    prepare_wrappers(&whole, program, option_macros);
+    text_format(&whole, "typedef char cldag_salt_%" PRIu32 ";\n", view->salt);
     ARRAY_EACH (const struct kernel, kernel, kernels)
         if (kernel->can_be_wrapped && kernel->parameters.count > 0)
             add_wrapper(&whole, kernel);
     return text_finish(&whole, text);
+}
+
+cldag_status part_text(const struct source *source, const kernel_list *kernels,
+                       const struct part_view *view, char **text)
+{
+    struct options options;
+    cldag_status status = options_parse(source->options, &options);
+    if (status == CLDAG_OK)
+        status = write_part(source->text, &options.macros, kernels, view, text);
+    options_free(&options);
+    return status;
 }

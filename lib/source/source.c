@@ -1,6 +1,7 @@
 #include "source/source.h"
 
 #include "source/expand.h"
+#include "source/variables.h"
 
 #include <string.h>
 
@@ -36,7 +37,9 @@ static cldag_status fill(struct source *source, struct scratch *scratch, const c
     TRY(text_finish(&scratch->text, &source->text));
     TRY(text_finish(&scratch->options.others, &source->options));
     source->name = strdup(name);
-    return source->name ? CLDAG_OK : FAIL_NO_MEMORY();
+    if (!source->name)
+        return FAIL_NO_MEMORY();
+    return forbid_lasting_variables(source);
 }
 
 static cldag_status make(const char *name, const char *string, const char *options,

@@ -2,14 +2,6 @@
 
 #include "source/lexer.h"
 
-static struct token next_in_code(struct token token)
-{
-    do
-        token = token_after(token);
-    while (token.kind == TOKEN_NEWLINE);
-    return token;
-}
-
 /* Goes from the word `kernel` past attributes to the parenthesis that opens the parameters, or to
  * whatever shows that there is none. */
 static struct token find_parameters(struct token token)
@@ -20,7 +12,7 @@ static struct token find_parameters(struct token token)
            (depth > 0 || token.kind == TOKEN_WORD || (token.symbol == '(' && is_attribute))) {
         depth += (token.symbol == '(') - (token.symbol == ')');
         is_attribute = token_is(token, "__attribute__");
-        token = next_in_code(token);
+        token = token_after_lines(token);
     }
     return token;
 }
@@ -35,9 +27,9 @@ cldag_status add_spare_parameters(const char *text, char **changed)
         token = find_parameters(token);
         if (token.symbol != '(')
             continue;
-        const struct token first = next_in_code(token);
+        const struct token first = token_after_lines(token);
         const bool says_void = token_is(first, "void");
-        if ((says_void ? next_in_code(first) : first).symbol != ')')
+        if ((says_void ? token_after_lines(first) : first).symbol != ')')
             continue;
         text_append(&copy, text, (size_t)(first.start - text));
         text_format(&copy, "int " SPARE_PARAMETER);

@@ -43,20 +43,42 @@ static unsigned traits_of(const struct outline *outline, const char *name)
     return nodes[outline->whole].flags & EVERY_TRAIT;
 }
 
+/* Free the usage also on failure. */
+static cldag_status read_outline(const struct source *source, struct outline *outline)
+{
+    struct options options;
+    *outline = (struct outline){0};
+    cldag_status status = options_parse(source->options, &options);
+    if (status == CLDAG_OK)
+        status = outline_read(source->text, &options.macros, outline);
+    options_free(&options);
+    return status;
+}
+
+static bool is_opaque(const struct source *source, const struct outline *outline)
+{
+    return source->incomplete || outline->is_exotic || has_trigraphs(source->text);
+}
+
 cldag_status source_traits(const struct source *source, const char *const *names, size_t count,
                            unsigned *traits)
 {
-    struct options options;
-    struct outline outline = {0};
-    cldag_status status = options_parse(source->options, &options);
-    if (status == CLDAG_OK)
-        status = outline_read(source->text, &options.macros, &outline);
+    struct outline outline;
+    cldag_status status = read_outline(source, &outline);
     if (status == CLDAG_OK)
         status = follow_pasting(&outline.usage, outline.pasting);
-    const bool is_opaque = source->incomplete || outline.is_exotic || has_trigraphs(source->text);
+    const unsigned assumed = is_opaque(source, &outline) ? ASSUMED_TRAITS : 0;
     for (size_t i = 0; status == CLDAG_OK && i < count; i++)
-        traits[i] = is_opaque ? EVERY_TRAIT : traits_of(&outline, names[i]);
+        traits[i] = assumed | traits_of(&outline, names[i]);
     usage_free(&outline.usage);
-    options_free(&options);
+    return status;
+}
+
+cldag_status source_has_plain_scopes(const struct source *source, bool *has_plain_scopes)
+{
+    struct outline outline;
+    const cldag_status status = read_outline(source, &outline);
+    *has_plain_scopes = !outline.is_tangled && !is_opaque(source, &outline);
+    usage_free(&outline.usage);
     return status;
 }

@@ -17,11 +17,17 @@ enum kernel_trait {
     /* Has a loop, so a work-item may cost much more than the bytes that it touches. */
     TRAIT_LOOPS = 1 << 3,
     /* Declares a variable in local memory, rather than only pointers into it. */
-    TRAIT_LOCAL_VARIABLES = 1 << 4
+    TRAIT_LOCAL_VARIABLES = 1 << 4,
+    /* Has a vendor's attribute that bears on how it is launched, like intel_reqd_sub_group_size.
+     * This one is reported only where it is seen. */
+    TRAIT_VENDOR_ATTRIBUTE = 1 << 5
 };
 
 /* Sets traits[i] to the traits of the kernel names[i]. Macros from -D options count. */
 cldag_status source_traits(const struct source *source, const char *const *names, size_t count,
                            unsigned *traits);
+
+/* Whether all the text is in sight, and its brackets pair up whatever macros and conditions do. */
+cldag_status source_has_plain_scopes(const struct source *source, bool *has_plain_scopes);
 
 #endif

@@ -51,6 +51,11 @@ static const struct example {
     {K("local int *p = f((local int *)out, 1)"), GROUPS, NULL},
     {"kernel void other(void) { local int a[4]; }\n" K(""), 0, NULL},
 
+    /* Attributes */
+    {"__attribute__((intel_reqd_sub_group_size(8))) " K(""), TRAIT_VENDOR_ATTRIBUTE, NULL},
+    {"SIMD " K(""), TRAIT_VENDOR_ATTRIBUTE, "-DSIMD=__attribute__((amdgpu_num_vgpr(8)))"},
+    {"__attribute__((intel_reqd_sub_group_size(8))) kernel void other(void) {}" K(""), 0, NULL},
+
     /* Reach */
     {REDUCE K("*out = 1"), 0, NULL},
     {K("*out = 1") REDUCE, 0, NULL},
