@@ -45,15 +45,19 @@ library_sources = \
 	lib/run/lane.h lib/run/progress.c lib/run/progress.h lib/run/replay.c lib/run/replayer.h \
 	lib/run/runner.c lib/run/runner.h lib/run/submit.c lib/run/team.c lib/run/team.h \
 	lib/run/walk.c \
-	lib/source/builtins.c lib/source/builtins.h lib/source/directive.c lib/source/directive.h \
+	lib/source/builtins.c lib/source/builtins.h lib/source/declaration.c \
+	lib/source/declaration.h lib/source/directive.c lib/source/directive.h \
 	lib/source/expand.c lib/source/expand.h lib/source/file.c lib/source/file.h \
 	lib/source/guards.c lib/source/guards.h lib/source/kernel.c lib/source/kernel.h \
 	lib/source/lexer.c lib/source/lexer.h lib/source/load.c lib/source/load.h \
 	lib/source/log.c lib/source/log.h lib/source/names.c lib/source/names.h \
 	lib/source/options.c lib/source/options.h lib/source/outline.c lib/source/outline.h \
-	lib/source/part.c lib/source/part.h lib/source/source.c lib/source/source.h \
-	lib/source/spare.c lib/source/spare.h lib/source/traits.c lib/source/traits.h \
-	lib/source/usage.c lib/source/usage.h
+	lib/source/part.c lib/source/part.h lib/source/redirect.c lib/source/redirect.h \
+	lib/source/refine.c lib/source/refine.h lib/source/source.c lib/source/source.h \
+	lib/source/spare.c lib/source/spare.h lib/source/survey.c lib/source/survey.h \
+	lib/source/traits.c lib/source/traits.h lib/source/usage.c lib/source/usage.h \
+	lib/source/variables.c lib/source/variables.h lib/source/vocabulary.c \
+	lib/source/vocabulary.h
 
 library_kernels = kernels/copy_runs.cl kernels/elements.cl kernels/reduce.cl
 BUILT_SOURCES += $(library_kernels:=.inc)

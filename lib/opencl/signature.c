@@ -2,7 +2,10 @@
 #include "base/integer.h"
 #include "opencl/build.h"
 #include "opencl/program.h"
+#include "source/refine.h"
 #include "source/traits.h"
+
+#include <string.h>
 
 enum { ITEM_DIMENSION_LIMIT = 16 };
 
@@ -37,6 +40,9 @@ static cldag_status tighten_limits(cl_kernel handle, const struct logical_device
 static cldag_status inspect(const struct driver *driver, uint32_t domain, cl_kernel handle,
                             struct kernel *kernel)
 {
+    size_t name_size;
+    TRY(OPENCL(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME, 0, NULL, &name_size));
+    kernel->is_renamed |= name_size != strlen(kernel->name) + 1;
     DEVICE_SET_EACH (device, driver->domains[domain].members)
         TRY(tighten_limits(handle, &driver->devices[device], kernel));
     return CLDAG_OK;
@@ -121,7 +127,7 @@ static cldag_status add_traits(const struct driver *driver, struct program *prog
         kernel->can_be_wrapped &=
             !(kernel->traits & TRAIT_LOCAL_VARIABLES) || can_wrap_local_variables(driver);
     }
-    return CLDAG_OK;
+    return refine_kernels(&program->source, &program->kernels);
 }
 
 cldag_status program_describe(const struct driver *driver, struct program *program)
