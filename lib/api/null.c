@@ -12,9 +12,9 @@ void repeat_null_error(enum handle_kind kind)
 {
     static const char *const names[] = {[HANDLE_CONTEXT] = "the context",
                                         [HANDLE_PROGRAM] = "the program",
-                                        [HANDLE_BUFFER] = "a buffer",
-                                        [HANDLE_GRAPH] = "a graph",
-                                        [HANDLE_NODE] = "a node"};
+                                        [HANDLE_BUFFER] = "the buffer",
+                                        [HANDLE_GRAPH] = "the graph",
+                                        [HANDLE_NODE] = "the node"};
     if (reasons[kind].status != CLDAG_OK)
         error_set(reasons[kind].status, "%s", reasons[kind].message);
     else

@@ -127,7 +127,7 @@ START_TEST(footprints)
     scale_with(1, cldag_in(floats, "[$4]"));
     ASSERT_WRONG("$4 is no argument");
     scale_with(1, cldag_in(floats, "[$factor]"));
-    ASSERT_WRONG("$factor is not an integer argument");
+    ASSERT_WRONG("$factor is not a fixed integer argument");
     scale_with(1, cldag_in(floats, "[gx]"));
     ASSERT_WRONG("node 0 (kernel \"scale\")", "argument 1", "call cldag_node_set_local");
     cldag_context_free(f.context);

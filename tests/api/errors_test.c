@@ -49,6 +49,17 @@ START_TEST(a_null_with_no_failure_behind_it_is_named)
 }
 END_TEST
 
+START_TEST(a_null_keeps_its_own_message_past_other_failures)
+{
+    struct fixture f = fixture_open(1, source);
+    cldag_program *const absent = cldag_program_from_file(f.context, "absent.cl", NULL);
+    ck_assert_ptr_null(cldag_buffer_new(f.context, 0, CLDAG_SHAPE(4)));
+    add_bump(f.graph, absent, new_ints(&f));
+    ASSERT_REFUSED(&f, CLDAG_ERROR_FILE, "absent.cl");
+    cldag_context_free(f.context);
+}
+END_TEST
+
 START_TEST(a_failed_constructor_spoils_the_graph_that_it_reaches)
 {
     struct fixture f = fixture_open(1, source);
@@ -195,6 +206,7 @@ Suite *test_suite(void)
 {
     return SUITE_OF("errors", a_failed_context_is_reported_by_the_run,
                     a_null_with_no_failure_behind_it_is_named,
+                    a_null_keeps_its_own_message_past_other_failures,
                     a_failed_constructor_spoils_the_graph_that_it_reaches,
                     a_spoiled_graph_keeps_its_first_error_and_runs_nothing,
                     a_spoiled_body_stops_the_graphs_that_repeat_it, each_thread_has_its_own_message,

@@ -91,11 +91,6 @@ static void run_with_blocked_device(int arrangement, size_t device)
     const struct meeting meeting = open_meeting(arrangement);
     add_meet(meeting, add_table(meeting), 0, 0, 0);
     add_meet(meeting, add_table(meeting), 1, 1, 1);
-    /* All devices get their memory before a first run starts, so that a refusal changes nothing. */
-    ASSERT_OK(cldag_run(meeting.rig.graph));
-    flags[0] = flags[1] = 0;
-    met[0] = met[1] = 0;
-
     blocked_device = device;
     layer_set_faults((struct layer_faults){.before_enqueue = block_until_other_device_has_run});
     run_and_assert_all_met(meeting, 2);
