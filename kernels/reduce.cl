@@ -13,10 +13,13 @@
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
+#define TO_VALUES JOIN(convert_, JOIN(VALUE, 16))
 #define BLOCK (1UL << BLOCK_BITS)
 
 typedef INPUT input;
 typedef VALUE value;
+typedef JOIN(INPUT, 4) input4;
+typedef JOIN(VALUE, 4) value4;
 typedef JOIN(INPUT, 16) input16;
 typedef JOIN(VALUE, 16) value16;
 
@@ -34,10 +37,10 @@ typedef JOIN(VALUE, 16) value16;
 value16 leaves(global const input *a, global const input *b, ulong first, ulong limit)
 {
     if (first + 16 <= limit) {
-        const value16 v = JOIN(convert_, JOIN(VALUE, 16))(*(global const input16 *)(a + first));
+        const value16 v = TO_VALUES(*(global const input16 *)(a + first));
         if (FACTORS == 1)
             return v;
-        return v * JOIN(convert_, JOIN(VALUE, 16))(*(global const input16 *)(b + first));
+        return v * TO_VALUES(*(global const input16 *)(b + first));
     }
     if (first >= limit)
         return (value16)(IDENTITY);
@@ -59,10 +62,16 @@ value16 parents(value16 left, value16 right)
     return COMBINE(even, odd);
 }
 
-value root(value16 v)
+/* The 4 grandparents of 16 neighbours. */
+value4 grandparents(value16 v)
 {
     const JOIN(VALUE, 8) v8 = COMBINE(v.even, v.odd);
-    const JOIN(VALUE, 4) v4 = COMBINE(v8.even, v8.odd);
+    return COMBINE(v8.even, v8.odd);
+}
+
+value root(value16 v)
+{
+    const value4 v4 = grandparents(v);
     const JOIN(VALUE, 2) v2 = COMBINE(v4.even, v4.odd);
     return COMBINE(v2.x, v2.y);
 }
@@ -124,19 +133,39 @@ kernel void reduce_by_item(global const input *a, global const input *b, global 
     *own.result = root(stack[0]);
 }
 
-/* For GPUs, where a block is 16 leaves for each of 16 x 16 work-items. */
+/* Four runs of four elements, a quarter of a block apart, so that a group reads without gaps. */
+value16 spread_out(global const input *first)
+{
+    global const input4 *const at = (global const input4 *)first;
+    return TO_VALUES((input16)(at[0], at[GROUP], at[2 * GROUP], at[3 * GROUP]));
+}
+
+/* For GPUs, where a block is 16 leaves for each work-item. `nodes` has 17 / 4 values for each. */
 kernel void reduce_by_group(global const input *a, global const input *b, global value *levels,
-                            global value *subtrees, pass p, local value *nodes)
+                            global value *subtrees, pass p, local value16 *nodes)
 {
     const job own = find_job(p, levels, subtrees);
     const uint item = get_local_id(0);
-    nodes[item] = root(leaves(a + p.source, b, own.first + 16 * item, own.limit));
+    local value *const lower = (local value *)nodes, *const upper = lower + 4 * GROUP;
+    a += p.source;
+    if (own.first + BLOCK == own.limit) {
+        const value16 v = spread_out(a + own.first + 4 * item);
+        const value4 four =
+            grandparents(FACTORS == 1 ? v : v * spread_out(b + own.first + 4 * item));
+        lower[item] = four.x;
+        lower[item + GROUP] = four.y;
+        lower[item + 2 * GROUP] = four.z;
+        lower[item + 3 * GROUP] = four.w;
+    } else {
+        vstore4(grandparents(leaves(a, b, own.first + 16 * item, own.limit)), item, lower);
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < 16)
-        nodes[GROUP + item] = root(vload16(item, nodes));
+    if (item < GROUP / 4)
+        upper[item] = root(nodes[item]);
     barrier(CLK_LOCAL_MEM_FENCE);
+    local const value16 *const top = nodes + GROUP / 4;
     if (item == 0 && own.result)
-        *own.result = root(vload16(0, nodes + GROUP));
+        *own.result = root(parents(parents(top[0], top[1]), parents(top[2], top[3])));
 }
 
 typedef struct {

@@ -34,8 +34,8 @@ cldag_status built_in_for_elements(cldag_context *context, size_t element_size, 
     static const char *const units[] = {"uchar", "ushort", "uint", "ulong", "uint4"};
     const int bits = __builtin_ctzll(element_size | 16);
     struct built_in wanted = {0};
-    (void)snprintf(wanted.options, sizeof wanted.options, "-DUNIT=%s -DUNITS=%zu", units[bits],
-                   element_size >> bits);
+    (void)snprintf(wanted.options, sizeof wanted.options, "-DUNIT=%s -DUNITS=%zu -DPACKED=%zu",
+                   units[bits], element_size >> bits, elements_packed(element_size));
     return find(context, text, wanted, name, kernel);
 }
 

@@ -5,6 +5,12 @@
 
 #include "api/handles.h"
 
+/* The elements that a work-item of kernels/elements.cl can move at once. */
+static inline size_t elements_packed(size_t element_size)
+{
+    return 16 % element_size == 0 ? 16 / element_size : 1;
+}
+
 /* A kernel of kernels/elements.cl. */
 cldag_status built_in_for_elements(cldag_context *context, size_t element_size, const char *name,
                                    struct kernel **kernel);

@@ -30,14 +30,43 @@ int64_t cut_unit(const struct task *task, const struct box *items, int dimension
                                                               : task_granule(task, dimension);
 }
 
-/* A driver must pick a divisor of the size, and for a prime that is 1. */
-int64_t even_end(const struct task *task, const struct box *items)
+/* A group's size must divide the launch's, and for a prime that leaves 1. Gives the dimension to
+ * trim, and the multiple that it should be, or -1. */
+static int awkward_dimension(const struct box *items, int64_t *multiple)
 {
-    const int64_t size = box_size(items, 0);
-    const bool is_awkward = task->local[0] == 0 && box_volume(items) >= LARGE_LAUNCH &&
-                            size > GOOD_GROUP && size % WARP != 0 &&
-                            best_divisor(size, GOOD_GROUP) < GOOD_GROUP / 2;
-    return items->end[0] - (is_awkward ? size % GOOD_GROUP : 0);
+    *multiple = GOOD_GROUP;
+    for (int d = 0; d < DIMENSIONS && box_volume(items) >= LARGE_LAUNCH; d++) {
+        const int64_t size = box_size(items, d);
+        if (size > *multiple)
+            return (d > 0 || size % WARP != 0) && best_divisor(size, *multiple) < *multiple / 2
+                       ? d
+                       : -1;
+        *multiple /= size;
+    }
+    return -1;
+}
+
+/* For a kernel that cannot tell, a CPU's driver picks good groups. A GPU's looks at x alone. */
+void take_launch(const struct task *task, const struct device *device, struct box *items,
+                 struct instruction *launch)
+{
+    const bool is_free = task->local[0] == 0 && task->kernel;
+    int64_t multiple;
+    const int awkward = is_free ? awkward_dimension(items, &multiple) : -1;
+    const int along = awkward >= 0 ? awkward : 0;
+    launch->box = *items;
+    launch->box.end[along] -= awkward >= 0 ? box_size(items, along) % multiple : 0;
+    items->begin[along] = launch->box.end[along];
+
+    const bool picks = is_free && device->kind == CLDAG_DEVICE_GPU;
+    int64_t room = picks ? min_i64(GOOD_GROUP, task_kernel(task)->safe_group) : 0;
+    for (int d = 0; d < DIMENSIONS; d++) {
+        const int64_t local = picks ? best_divisor(box_size(&launch->box, d),
+                                                   min_i64(room, task_kernel(task)->local_limit[d]))
+                                    : task->local[d];
+        launch->local[d] = (uint32_t)local;
+        room /= max_i64(local, 1);
+    }
 }
 
 /* Outer dimensions join in only while the group is tiny, since they coarsen the cuts. */

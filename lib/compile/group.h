@@ -12,8 +12,9 @@ static inline int64_t task_granule(const struct task *task, int dimension)
 /* The best step for cuts through `items`: a multiple of the granule. */
 int64_t cut_unit(const struct task *task, const struct box *items, int dimension);
 
-/* Where to end a first launch of `items` in x, so that the driver can pick good groups for all but
- * a small remainder. Usually that is the end of `items`. */
-int64_t even_end(const struct task *task, const struct box *items);
+/* Sets the box and the local size of a first launch of `items` on a device, and leaves the rest in
+ * `items`. Usually there is none, but a size without good divisors sheds a small remainder. */
+void take_launch(const struct task *task, const struct device *device, struct box *items,
+                 struct instruction *launch);
 
 #endif

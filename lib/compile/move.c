@@ -164,12 +164,10 @@ static cldag_status launch(struct compiler *compiler, const struct task *task, u
 {
     struct box rest = *items;
     while (!box_is_empty(&rest)) {
-        const struct instruction instruction = {
-            .operation = OP_LAUNCH,
-            .lane = lane_of(device, LANE_COMPUTE),
-            .box = box_slice(&rest, 0, rest.begin[0], even_end(task, &rest))};
+        struct instruction instruction = {.operation = OP_LAUNCH,
+                                          .lane = lane_of(device, LANE_COMPUTE)};
+        take_launch(task, &compiler->machine->devices[device], &rest, &instruction);
         TRY(add_instruction(compiler, &instruction));
-        rest.begin[0] = instruction.box.end[0];
     }
     return CLDAG_OK;
 }

@@ -172,7 +172,7 @@ static cldag_status emit_run(const struct reduction *reduction, uint32_t run)
             .kernel = shift == 0 ? kernels->elements[by_group] : kernels->partials[by_group],
             .local = by_group ? REDUCE_GROUP : 1,
             .arguments = {[4] = {.use = HELPER_TAKES, .value = &pass, .size = sizeof pass},
-                          [5] = {.use = HELPER_TAKES, .size = (REDUCE_GROUP + 16) * value_size}}};
+                          [5] = {.use = HELPER_TAKES, .size = value_size * REDUCE_GROUP * 17 / 4}}};
         helper.items = ((int64_t)pass.blocks + subtrees) * helper.local;
         describe_buffers(reduction, run, shift == 0, is_last, helper.arguments);
         TRY(emit_helper(reduction->mover, &helper));

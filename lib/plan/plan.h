@@ -137,6 +137,8 @@ struct instruction {
     struct box box;
     uint64_t times;
     uint32_t length;
+    uint32_t
+        local[DIMENSIONS]; /* of a launch: the task's if it has one; zeros leave it to the driver */
 };
 
 struct plan {

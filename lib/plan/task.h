@@ -56,7 +56,7 @@ struct task {
     void (*function)(void);
     void *user;
     int dimensions;            /* of the range */
-    int64_t local[DIMENSIONS]; /* zeros leave the choice to the driver */
+    int64_t local[DIMENSIONS]; /* zeros if each launch may have any */
     uint32_t first_argument, argument_count;
     bool uses_privates;
     bool has_late_values;  /* indices or mirrors, which may differ at each execution */

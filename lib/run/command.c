@@ -71,7 +71,7 @@ static cldag_status submit_launch(const struct binding *binding, uint32_t index,
         range.offset[d] =
             (size_t)(instruction->box.begin[d] - offset_bias(instruction->box.begin[d]));
         range.size[d] = (size_t)box_size(&instruction->box, d);
-        range.local[d] = (size_t)task->local[d];
+        range.local[d] = instruction->local[d];
     }
     for (int d = 0; d < task->dimensions && bound->carries_size; d++)
         if (box_size(&instruction->box, d) != task->range.end[d])
