@@ -116,7 +116,7 @@ typedef struct cldag_shape {
 cldag_shape cldag_shape_of(size_t dimensions, size_t first, size_t second, size_t third);
 
 /* A new buffer reads as zeros, and keeps its contents between runs and between graphs. A device
- * allocates only the rows (outermost indices) that it comes to touch. */
+ * allocates only the rows (outermost indices) from the first to the last that it comes to touch. */
 cldag_buffer *cldag_buffer_new(cldag_context *context, cldag_type type, cldag_shape shape);
 
 /* Graphs that use the buffer keep it alive. Accepts NULL. */
