@@ -19,6 +19,11 @@ CLDAG_CHECK_OPENCL
 PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.0])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing; install uthash-dev])])
 
+dnl Only the examples use these.
+PKG_CHECK_MODULES([STB], [stb], [], [AC_MSG_ERROR([stb is missing; install libstb-dev])])
+PKG_CHECK_MODULES([CLBLAST], [clblast], [have_clblast=yes], [have_clblast=no])
+AM_CONDITIONAL([HAVE_CLBLAST], [test "$have_clblast" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_ARG_VAR([OCLGRIND_ICD], [Oclgrind's ICD library, the second vendor in tests])

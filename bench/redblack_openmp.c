@@ -1,5 +1,5 @@
 /* The textbook OpenMP loop, as a baseline for the red-black example. */
-#include "../examples/solver/complain.h"
+#include "../examples/common/complain.h"
 #include "../examples/solver/relax.h"
 #include "../examples/solver/solver.h"
 
@@ -15,8 +15,8 @@ struct solver {
 
 struct solver *solver_new(const struct options *options, const struct grid *start)
 {
-    if (options->kernel != KERNEL_TEXTBOOK) {
-        complain("this baseline needs --kernel textbook");
+    if (options->kernel != KERNEL_TEXTBOOK || options->tolerance > 0) {
+        complain("this baseline needs --kernel textbook, and no --tolerance");
         return NULL;
     }
     struct solver *solver = malloc(sizeof *solver);
@@ -49,8 +49,9 @@ bool solver_load(struct solver *solver)
     return true;
 }
 
-bool solver_iterate(struct solver *solver, size_t iterations)
+bool solver_iterate(struct solver *solver, size_t iterations, struct outcome *outcome)
 {
+    *outcome = (struct outcome){.iterations = iterations};
     const size_t end = solver->grid.rows - 1;
 #pragma omp parallel
     for (size_t sweep = 0; sweep < 2 * iterations; sweep++) {

@@ -1,24 +1,58 @@
-noinst_PROGRAMS += examples/gauss_seidel examples/vector_sum
+noinst_PROGRAMS += examples/gauss_seidel examples/one_call examples/vector_sum
 
-## The red-black solver
+AM_CPPFLAGS += $(STB_CFLAGS) $(CLBLAST_CFLAGS)
 
-redblack_kernels = kernels/redblack_cell.cl kernels/redblack_cpu.cl kernels/redblack_gpu.cl \
-	kernels/redblack_textbook.cl
-EXTRA_DIST += $(redblack_kernels)
-BUILT_SOURCES += $(redblack_kernels:=.inc)
+example_kernels = kernels/cholesky.cl kernels/conjugate_gradients.cl kernels/edges.cl \
+	kernels/redblack_cell.cl kernels/redblack_cpu.cl kernels/redblack_gpu.cl \
+	kernels/redblack_residual.cl kernels/redblack_textbook.cl
+EXTRA_DIST += $(example_kernels)
+BUILT_SOURCES += $(example_kernels:=.inc)
 
-# All but solver.c, main() included, so that the baselines in bench/ are measured the same way.
+noinst_LTLIBRARIES += examples/common/libcommon.la
+examples_common_libcommon_la_SOURCES = \
+	examples/common/complain.c examples/common/complain.h \
+	examples/common/count.c examples/common/count.h \
+	examples/common/save.c examples/common/save.h \
+	examples/common/timing.c examples/common/timing.h \
+	examples/common/noise.h examples/common/rounding.h examples/common/run.h
+examples_common_libcommon_la_LIBADD = $(STB_LIBS) -lm
+
+## A harness is all of an example but solver.c, main() included, so that the baselines in bench/
+## are measured the same way.
+
 noinst_LTLIBRARIES += examples/solver/libharness.la
 examples_solver_libharness_la_SOURCES = \
-	examples/solver/complain.c examples/solver/complain.h \
 	examples/solver/grid.c examples/solver/grid.h \
 	examples/solver/launch.c examples/solver/launch.h \
 	examples/solver/main.c \
 	examples/solver/options.c examples/solver/options.h \
-	examples/solver/relax.h examples/solver/rounding.h examples/solver/solver.h
+	examples/solver/output.c examples/solver/output.h \
+	examples/solver/theory.c examples/solver/theory.h \
+	examples/solver/relax.h examples/solver/solver.h
 examples_solver_libharness_la_CFLAGS = $(AM_CFLAGS) -ffp-contract=off
-examples_solver_libharness_la_LIBADD = -lm
+examples_solver_libharness_la_LIBADD = examples/common/libcommon.la
 
 noinst_PROGRAMS += examples/redblack
-examples_redblack_SOURCES = examples/solver/solver.c
+examples_redblack_SOURCES = examples/solver/solver.c examples/solver/passes.c \
+	examples/solver/passes.h
 examples_redblack_LDADD = examples/solver/libharness.la libcldag.la
+
+noinst_LTLIBRARIES += examples/sparse/libharness.la
+examples_sparse_libharness_la_SOURCES = examples/sparse/main.c examples/sparse/solver.h \
+	examples/sparse/system.c examples/sparse/system.h
+examples_sparse_libharness_la_LIBADD = examples/common/libcommon.la
+
+noinst_PROGRAMS += examples/conjugate_gradients
+examples_conjugate_gradients_SOURCES = examples/sparse/solver.c examples/sparse/reach.c \
+	examples/sparse/reach.h
+examples_conjugate_gradients_LDADD = examples/sparse/libharness.la libcldag.la
+
+noinst_PROGRAMS += examples/edges
+examples_edges_SOURCES = examples/picture/edges.h examples/picture/main.c \
+	examples/picture/pipeline.c examples/picture/serial.c
+examples_edges_LDADD = examples/common/libcommon.la libcldag.la
+
+if HAVE_CLBLAST
+noinst_PROGRAMS += examples/cholesky
+examples_cholesky_LDADD = examples/common/libcommon.la libcldag.la $(CLBLAST_LIBS) $(OPENCL_LIBS)
+endif

@@ -1,6 +1,8 @@
 /* What every red-black kernel shares. The host puts this text before the kernel's own, and defines
  *   REAL          float or double
  *   OVER_RELAXED  0 if omega is 1, else 1
+ *   POISSON       1 if the equation has a source, else 0
+ *   STRIP_ROWS    for the residual
  *
  * A grid has `rows` x `columns` cells, and its rows lie `pitch` elements apart. The outermost cells
  * are fixed. An iteration is two sweeps: the cells where x + y is even, then the others. */
@@ -23,6 +25,15 @@ typedef REAL real;
 #define RELAXED(old, mean, omega) ((old) + (omega) * ((mean) - (old)))
 #else
 #define RELAXED(old, mean, omega) (mean)
+#endif
+
+/* The source is a term for the column plus one for the row, so it costs no memory traffic. They
+ * are added in turn, since a compiler would keep their sums in registers from sweep to sweep. */
+#define TERM(index, size, strength) ((strength) * ((real)(index) * (real)((size)-1 - (index))))
+#if POISSON
+#define WITH_SOURCE(mean, column_term, row_term) (((mean) + (column_term)) + (row_term))
+#else
+#define WITH_SOURCE(mean, column_term, row_term) (mean)
 #endif
 
 /* Arrays stay in registers, and constant arguments fold, only where every call is inlined. */

@@ -27,6 +27,21 @@ typedef struct line {
     packed odd[BLOCKS];
 } line;
 
+/* What relaxing a row takes, besides the cells. */
+typedef struct rule {
+    real omega;
+    const line *column_terms;
+    real row_term;
+} rule;
+
+INLINE void fill_terms(line *terms, int start, int columns, real strength)
+{
+    for (int i = 0; i < BLOCKS * BLOCK / 2; i++) {
+        ((real *)terms->even)[i] = TERM(start + 2 * i, columns, strength);
+        ((real *)terms->odd)[i] = TERM(start + 2 * i + 1, columns, strength);
+    }
+}
+
 INLINE void load_line(line *row, global const packed *from, int blocks)
 {
     for (int i = 0; i < blocks; i++) {
@@ -50,26 +65,28 @@ INLINE void store_line(const line *row, global packed *to, int first_block, int 
     }
 }
 
-INLINE void relax_even(line *row, const line *above, const line *below, int blocks, real omega)
+INLINE void relax_even(line *row, const line *above, const line *below, int blocks, rule rule)
 {
     packed before = 0;
     for (int i = 0; i < blocks; i++) {
         const packed right = row->odd[i];
         const packed left = (packed)(before.sf, right.s012, right.s3456, right.s789abcde);
-        const packed mean = MEAN(left, right, above->even[i], below->even[i]);
-        row->even[i] = RELAXED(row->even[i], mean, omega);
+        const packed mean = WITH_SOURCE(MEAN(left, right, above->even[i], below->even[i]),
+                                        rule.column_terms->even[i], rule.row_term);
+        row->even[i] = RELAXED(row->even[i], mean, rule.omega);
         before = right;
     }
 }
 
-INLINE void relax_odd(line *row, const line *above, const line *below, int blocks, real omega)
+INLINE void relax_odd(line *row, const line *above, const line *below, int blocks, rule rule)
 {
     packed left = row->even[0];
     for (int i = 0; i < blocks; i++) {
         const packed after = row->even[i + 1];
         const packed right = (packed)(left.s12345678, left.s9abc, left.sdef, after.s0);
-        const packed mean = MEAN(left, right, above->odd[i], below->odd[i]);
-        row->odd[i] = RELAXED(row->odd[i], mean, omega);
+        const packed mean = WITH_SOURCE(MEAN(left, right, above->odd[i], below->odd[i]),
+                                        rule.column_terms->odd[i], rule.row_term);
+        row->odd[i] = RELAXED(row->odd[i], mean, rule.omega);
         left = after;
     }
 }
@@ -77,7 +94,7 @@ INLINE void relax_odd(line *row, const line *above, const line *below, int block
 /* Relaxes the odd or even cells of row y, which has `cells` cells in the grid. The first and the
  * last are put back: each is either a fixed cell, which shields the grid from the padding beyond
  * it, or the outermost cell of a margin, which has no right value to take. */
-INLINE void relax_line(line ring[RING], int y, bool odd, int cells, real omega)
+INLINE void relax_line(line ring[RING], int y, bool odd, int cells, rule rule)
 {
     line *row = &ring[y % RING];
     const line *above = &ring[(y - 1) % RING], *below = &ring[(y + 1) % RING];
@@ -86,9 +103,9 @@ INLINE void relax_line(line ring[RING], int y, bool odd, int cells, real omega)
     real *last = (real *)(cells % 2 ? row->even : row->odd) + (cells - 1) / 2;
     const real first_value = *first, last_value = *last;
     if (odd)
-        relax_odd(row, above, below, blocks, omega);
+        relax_odd(row, above, below, blocks, rule);
     else
-        relax_even(row, above, below, blocks, omega);
+        relax_even(row, above, below, blocks, rule);
     *first = first_value;
     *last = last_value;
 }
@@ -105,7 +122,7 @@ INLINE void prefetch_slice(global const real *row, int cells, int slice)
 }
 
 kernel void tuned(global const real *restrict in, global real *restrict out, int rows, int columns,
-                  int pitch, real omega, int height, int iterations)
+                  int pitch, real omega, real strength, int height, int iterations)
 {
     const int sweeps = 2 * iterations;
     const int left = get_global_id(0) * WIDTH, right = min(left + WIDTH, pitch);
@@ -113,7 +130,9 @@ kernel void tuned(global const real *restrict in, global real *restrict out, int
     const int start = max(left - MARGIN, 0), end = min(right + MARGIN, pitch);
     const int end_row = min(bottom + sweeps, rows);
 
-    line ring[RING];
+    line ring[RING], column_terms;
+    if (POISSON)
+        fill_terms(&column_terms, start, columns, strength);
     for (int first = max(top - sweeps, 0); first < bottom + sweeps; first += BAND) {
         for (int y = first; y < min(first + BAND, end_row); y++)
             load_line(&ring[y % RING], (global const packed *)(in + (size_t)y * pitch + start),
@@ -129,7 +148,8 @@ kernel void tuned(global const real *restrict in, global real *restrict out, int
             /* Only these rows can be right after sweep s, and only these are needed. */
             const int from = max(top - (sweeps - s), 1), to = min(bottom + (sweeps - s), rows - 1);
             for (int y = max(first - s, from); y < min(first - s + BAND, to); y++)
-                relax_line(ring, y, (y + s) % 2 == 0, min(end, columns) - start, omega);
+                relax_line(ring, y, (y + s) % 2 == 0, min(end, columns) - start,
+                           (rule){omega, &column_terms, TERM(y, rows, strength)});
         }
 
         for (int y = max(first - sweeps, top); y < min(first - sweeps + BAND, bottom); y++)

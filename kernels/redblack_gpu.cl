@@ -79,7 +79,7 @@ typedef struct task {
     int top, bottom; /* the rows to write, `bottom` excluded */
     bool writes;     /* false in the margins and past the grid */
     uint sweeps;     /* bit s is set if sweep s is wanted, counting from 1 */
-    real omega;
+    real omega, strength;
 } task;
 
 /* Rows outside the footprint may not exist on this device, so the nearest one stands in. */
@@ -93,8 +93,8 @@ INLINE packed load_row(const task *task, int y, bool guarded)
 /* Applies sweep s to the odd or even cells of window[s], for every s. If `guarded`, fixed columns
  * stay as they are, and so does window[s] unless bit s of `free_rows` is set: testing bits is much
  * cheaper than comparing row numbers. */
-INLINE void relax_window(const task *task, span window[SWEEPS + 2], bool odd, uint free_rows,
-                         bool guarded)
+INLINE void relax_window(const task *task, span window[SWEEPS + 2],
+                         const real row_terms[SWEEPS + 2], bool odd, uint free_rows, bool guarded)
 {
     real beside[SWEEPS];
 #pragma unroll
@@ -109,9 +109,11 @@ INLINE void relax_window(const task *task, span window[SWEEPS + 2], bool odd, ui
         for (int c = odd; c < CELLS; c += 2) {
             const real left = c > 0 ? row[c - 1] : beside[s - 1];
             const real right = c < CELLS - 1 ? row[c + 1] : beside[s - 1];
-            const real mean = MEAN(left, right, window[s + 1].cell[c], window[s - 1].cell[c]);
-            const real next = RELAXED(row[c], mean, task->omega);
             const int x = task->x + c;
+            const real mean =
+                WITH_SOURCE(MEAN(left, right, window[s + 1].cell[c], window[s - 1].cell[c]),
+                            TERM(x, task->columns, task->strength), row_terms[s]);
+            const real next = RELAXED(row[c], mean, task->omega);
             const uint free_cells = x > 0 && x < task->columns - 1 ? free_rows : 0;
             row[c] = !guarded || free_cells & 1u << s ? next : row[c];
         }
@@ -120,8 +122,9 @@ INLINE void relax_window(const task *task, span window[SWEEPS + 2], bool odd, ui
 
 INLINE void walk(const task *task, bool guarded)
 {
-    span window[SWEEPS + 2] = {0}; /* window[s] is row y - s */
-    uint free_rows = 0;            /* bit s is set unless window[s] is fixed or outside the grid */
+    span window[SWEEPS + 2] = {0};    /* window[s] is row y - s */
+    real row_terms[SWEEPS + 2] = {0}; /* of the same rows; with no source they take no registers */
+    uint free_rows = 0; /* bit s is set unless window[s] is fixed or outside the grid */
     packed arriving[AHEAD];
 #pragma unroll
     for (int i = 0; i < AHEAD; i++)
@@ -133,13 +136,16 @@ INLINE void walk(const task *task, bool guarded)
         for (int i = 0; i < AHEAD; i++) {
             const int y = first + i;
 #pragma unroll
-            for (int s = SWEEPS + 1; s > 0; s--)
+            for (int s = SWEEPS + 1; s > 0; s--) {
                 window[s] = window[s - 1];
+                row_terms[s] = row_terms[s - 1];
+            }
+            row_terms[0] = TERM(y, task->rows, task->strength);
             window[0].whole = arriving[i];
             arriving[i] = load_row(task, y + AHEAD, guarded);
             free_rows = free_rows << 1 | (y > 0 && y < task->rows - 1);
 
-            relax_window(task, window, i % 2 == 0, free_rows & task->sweeps, guarded);
+            relax_window(task, window, row_terms, i % 2 == 0, free_rows & task->sweeps, guarded);
 
             const int done = y - SWEEPS;
             if (task->writes && done >= task->top && done < task->bottom)
@@ -150,7 +156,8 @@ INLINE void walk(const task *task, bool guarded)
 
 /* `scratch` holds 2 * SWEEPS * LANES values. */
 kernel void tuned(global const real *restrict in, global real *restrict out, int rows, int columns,
-                  int pitch, real omega, int height, int iterations, local real *scratch)
+                  int pitch, real omega, real strength, int height, int iterations,
+                  local real *scratch)
 {
     const int left = get_global_id(0) / LANES * WIDTH;
     const int top = get_global_id(1) * height;
@@ -168,6 +175,7 @@ kernel void tuned(global const real *restrict in, global real *restrict out, int
         .writes = x >= left && x < min(left + WIDTH, columns),
         .sweeps = (2u << 2 * iterations) - 2,
         .omega = omega,
+        .strength = strength,
     };
 
     /* Most tiles meet no fixed cell, and get a copy of the walk that tests for none. */

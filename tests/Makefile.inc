@@ -73,7 +73,8 @@ tests_field_vendors_test_LDADD = $(field_test_libs)
 
 ## Examples
 
-test_scripts += tests/redblack_test.sh
+test_scripts += tests/examples_test.sh tests/redblack_test.sh
+EXTRA_DIST += tests/support/expect.sh tests/support/png.sh
 
 ## Boxes, regions and footprints
 

@@ -1,8 +1,9 @@
 #include "grid.h"
 
-#include "complain.h"
-#include "rounding.h"
+#include "../common/complain.h"
+#include "../common/rounding.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -10,12 +11,28 @@
 /* The CPU kernel's BLOCK, which also suits the GPU kernel's loads. */
 enum { PITCH_MULTIPLE = 32 };
 
+/* 0 at both ends of a row or column. */
+static double parabola(size_t index, size_t size)
+{
+    return (double)index * (double)(size - 1 - index);
+}
+
+/* The Poisson problem's solution is 2 * strength times the parabolas of the row and the column, on
+ * which the five-point stencil is exact. This strength puts its peak at 1. */
+static double poisson_strength(size_t rows, size_t columns)
+{
+    const double area = (double)(rows - 1) * (double)(columns - 1);
+    return 8 / (area * area);
+}
+
 bool grid_init(struct grid *grid, const struct options *options)
 {
     *grid = (struct grid){.rows = options->rows,
                           .columns = options->columns,
                           .pitch = round_up(options->columns, PITCH_MULTIPLE),
                           .precision = options->precision};
+    if (options->problem == PROBLEM_POISSON)
+        grid->strength = poisson_strength(grid->rows, grid->columns);
     grid->cells = calloc(grid->rows, grid->pitch * grid_cell_bytes(grid));
     if (!grid->cells)
         return complain("the host lacks the memory for a %zux%zu grid; choose a smaller --size",
@@ -39,11 +56,21 @@ size_t grid_bytes(const struct grid *grid)
     return grid->rows * grid->pitch * grid_cell_bytes(grid);
 }
 
-static double get(const struct grid *grid, size_t y, size_t x)
+double grid_inner_cells(const struct grid *grid)
+{
+    return (double)(grid->rows - 2) * (double)(grid->columns - 2);
+}
+
+double grid_get(const struct grid *grid, size_t y, size_t x)
 {
     const size_t i = y * grid->pitch + x;
     return grid->precision == PRECISION_FLOAT ? ((const float *)grid->cells)[i]
                                               : ((const double *)grid->cells)[i];
+}
+
+double grid_epsilon(const struct grid *grid)
+{
+    return grid->precision == PRECISION_FLOAT ? FLT_EPSILON : DBL_EPSILON;
 }
 
 static void set(struct grid *grid, size_t y, size_t x, double value)
@@ -82,7 +109,7 @@ void grid_pose(struct grid *grid, enum problem problem)
 {
     if (problem == PROBLEM_LAPLACE)
         pose_laplace(grid);
-    else
+    else if (problem == PROBLEM_RANDOM)
         pose_random(grid);
 }
 
@@ -91,13 +118,28 @@ double grid_residual(const struct grid *grid)
     double sum = 0;
     for (size_t y = 1; y < grid->rows - 1; y++) {
         for (size_t x = 1; x < grid->columns - 1; x++) {
-            const double beside = get(grid, y, x - 1) + get(grid, y, x + 1);
-            const double upright = get(grid, y - 1, x) + get(grid, y + 1, x);
-            const double error = 0.25 * (beside + upright) - get(grid, y, x);
+            const double beside = grid_get(grid, y, x - 1) + grid_get(grid, y, x + 1);
+            const double upright = grid_get(grid, y - 1, x) + grid_get(grid, y + 1, x);
+            const double source =
+                grid->strength * (parabola(x, grid->columns) + parabola(y, grid->rows));
+            const double error = 0.25 * (beside + upright) + source - grid_get(grid, y, x);
             sum += error * error;
         }
     }
     return sqrt(sum);
+}
+
+double grid_error(const struct grid *grid)
+{
+    double sum = 0;
+    for (size_t y = 1; y < grid->rows - 1; y++) {
+        const double height = 2 * grid->strength * parabola(y, grid->rows);
+        for (size_t x = 1; x < grid->columns - 1; x++) {
+            const double error = grid_get(grid, y, x) - height * parabola(x, grid->columns);
+            sum += error * error;
+        }
+    }
+    return sqrt(sum / grid_inner_cells(grid));
 }
 
 static bool same_bits(double a, double b)
@@ -109,8 +151,8 @@ bool grid_matches(const struct grid *grid, const struct grid *expected)
 {
     for (size_t y = 0; y < grid->rows; y++)
         for (size_t x = 0; x < grid->columns; x++)
-            if (!same_bits(get(grid, y, x), get(expected, y, x)))
+            if (!same_bits(grid_get(grid, y, x), grid_get(expected, y, x)))
                 return complain("row %zu, column %zu is %.17g, but the serial loop gives %.17g", y,
-                                x, get(grid, y, x), get(expected, y, x));
+                                x, grid_get(grid, y, x), grid_get(expected, y, x));
     return true;
 }

@@ -1,13 +1,16 @@
 #include "launch.h"
 
-#include "complain.h"
-#include "rounding.h"
+#include "../common/complain.h"
+#include "../common/rounding.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static const char cell_text[] = {
 #include "kernels/redblack_cell.cl.inc"
+};
+static const char residual_text[] = {
+#include "kernels/redblack_residual.cl.inc"
 };
 static const char textbook_text[] = {
 #include "kernels/redblack_textbook.cl.inc"
@@ -35,7 +38,9 @@ enum {
      * a pass. */
     GPU_TALLEST_TILE = 256,
     CPU_TALLEST_TILE = 512,
-    TILE_ROWS_MULTIPLE = 4 /* the GPU kernel's unrolling */
+    TILE_ROWS_MULTIPLE = 4, /* the GPU kernel's unrolling */
+
+    LONGEST_TEST_INTERVAL = 100
 };
 
 struct launch launch_textbook(const struct grid *grid)
@@ -62,15 +67,15 @@ static void lay_tiles(struct launch *launch, const struct grid *grid, size_t dev
 }
 
 /* A deeper pass moves less memory, until its margins and its registers cost more than that saves.
- * Doubles and over-relaxation take more registers, and a small grid has short tiles, which a deep
- * pass would spend mostly on margins. */
+ * Doubles, over-relaxation and a source take more registers, and a small grid has short tiles,
+ * which a deep pass would spend mostly on margins. */
 static size_t gpu_depth(const struct grid *grid, double omega, size_t compute_units)
 {
     if (grid->rows * grid->columns < GPU_SMALL_SHARE * compute_units)
         return 4;
     if (grid->precision == PRECISION_DOUBLE)
-        return 6;
-    return omega == 1 ? 10 : 8;
+        return grid->strength != 0 ? 4 : 6;
+    return grid->strength != 0 ? 6 : omega == 1 ? 10 : 8;
 }
 
 static struct launch launch_gpu(const struct grid *grid, double omega, bool shuffles,
@@ -114,6 +119,13 @@ struct launch launch_tuned(const struct grid *grid, double omega, enum form form
                             : launch_gpu(grid, omega, form == FORM_GPU, machine);
 }
 
+/* Whole pairs of passes, where a GPU has a large grid. */
+size_t launch_test_interval(const struct grid *grid, double omega)
+{
+    const size_t pair = 2 * gpu_depth(grid, omega, 0);
+    return LONGEST_TEST_INTERVAL / pair * pair;
+}
+
 char *launch_source(const struct launch *launch, const struct grid *grid, double omega)
 {
     char *source = NULL;
@@ -121,8 +133,11 @@ char *launch_source(const struct launch *launch, const struct grid *grid, double
     FILE *stream = open_memstream(&source, &size);
     if (stream) {
         const int written =
-            fprintf(stream, "#define REAL %s\n#define OVER_RELAXED %d\n%s%s",
-                    precision_name(grid->precision), omega != 1, cell_text, launch->text);
+            fprintf(stream,
+                    "#define REAL %s\n#define OVER_RELAXED %d\n#define POISSON %d\n"
+                    "#define STRIP_ROWS %d\n%s%s%s",
+                    precision_name(grid->precision), omega != 1, grid->strength != 0, STRIP_ROWS,
+                    cell_text, residual_text, launch->text);
         if (fclose(stream) == 0 && written > 0)
             return source;
     }

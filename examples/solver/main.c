@@ -1,87 +1,107 @@
 /* Poses a problem, times a solver on it, and checks the result. */
+#include "../common/complain.h"
+#include "../common/timing.h"
+#include "output.h"
 #include "relax.h"
 #include "solver.h"
+#include "theory.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
-enum { EXIT_USAGE = 2 };
+const char program_name[] = "redblack";
+
+enum { EXIT_NOT_CONVERGED = 3 };
 
 /* Enough to launch every kernel on every buffer, so that drivers compile and allocate. */
 enum { WARM_UP_ITERATIONS = 32 };
 
-/* A run that is at least this long hides the time that it takes to plan. */
-static const double long_run_seconds = 1;
+struct trial {
+    struct solver *solver;
+    size_t iterations;
+    struct outcome *outcome;
+};
 
-static double now(void)
+static bool load(void *user)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+    const struct trial *trial = user;
+    return solver_load(trial->solver);
 }
 
-static bool time_run(struct solver *solver, size_t iterations, double *seconds)
+static bool iterate(void *user)
 {
-    if (!solver_load(solver))
-        return false;
-    const double start = now();
-    const bool done = solver_iterate(solver, iterations);
-    *seconds = now() - start;
-    return done;
+    const struct trial *trial = user;
+    return solver_iterate(trial->solver, trial->iterations, trial->outcome);
 }
 
-static int compare_doubles(const void *left, const void *right)
+static bool time_solver(struct solver *solver, const struct options *options,
+                        struct outcome *outcome, double *seconds)
 {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-/* The first whole run has to be planned, so it counts only if it is long. A long job is thus
- * solved once, and a short one is timed on a ready plan. */
-static bool time_runs(struct solver *solver, const struct options *options, double *median)
-{
-    const size_t iterations = options->iterations, repeats = options->repeats;
+    const size_t iterations = options->iterations;
     const size_t warm_up = iterations < WARM_UP_ITERATIONS ? iterations : WARM_UP_ITERATIONS;
-    double seconds[MOST_REPEATS];
-    if (!time_run(solver, warm_up, &seconds[0]) || !time_run(solver, iterations, &seconds[0]))
-        return false;
-    for (size_t i = seconds[0] < long_run_seconds ? 0 : 1; i < repeats; i++)
-        if (!time_run(solver, iterations, &seconds[i]))
-            return false;
-    qsort(seconds, repeats, sizeof seconds[0], compare_doubles);
-    *median = (seconds[(repeats - 1) / 2] + seconds[repeats / 2]) / 2;
-    return true;
+    struct trial trial = {solver, iterations, outcome};
+    return solver_load(solver) && solver_iterate(solver, warm_up, outcome) &&
+           time_job((struct job){load, iterate, &trial}, options->repeats, seconds);
+}
+
+/* The loop stopped by the solver's own measure, which must agree with the host's. Far out, the
+ * solver's squares overflow. */
+static bool check_residual(const struct grid *grid, double measured, double residual)
+{
+    const double rounding = 1e-4 * residual + grid_epsilon(grid) * sqrt(grid_inner_cells(grid));
+    return residual > 1e18 || isnan(residual) || fabs(measured - residual) <= rounding ||
+           complain("the solver measured a residual of %g, but it is %g", measured, residual);
 }
 
 /* Replaces the grid by the result. */
-static bool solve(const struct options *options, struct grid *grid)
+static bool solve(const struct options *options, struct grid *grid, struct outcome *outcome)
 {
     struct solver *solver = solver_new(options, grid);
     double seconds = 0;
-    const bool solved =
-        solver && time_runs(solver, options, &seconds) && solver_fetch(solver, grid);
+    bool solved =
+        solver && time_solver(solver, options, outcome, &seconds) && solver_fetch(solver, grid);
     if (solved) {
-        const double inner_cells = (double)(grid->rows - 2) * (double)(grid->columns - 2);
+        const double residual = grid_residual(grid);
         printf("grid: %zux%zu %s, %zu iterations, omega %g\n", grid->rows, grid->columns,
-               precision_name(grid->precision), options->iterations, options->omega);
+               precision_name(grid->precision), outcome->iterations, options->omega);
         solver_describe(solver);
-        printf("residual: %.17g\n", grid_residual(grid));
+        printf("residual: %.17g\n", residual);
         printf("seconds: %.6f\n", seconds);
-        printf("updates/s: %.0f\n", inner_cells * (double)options->iterations / seconds);
+        printf("updates/s: %.0f\n", grid_inner_cells(grid) * (double)outcome->iterations / seconds);
         fflush(stdout);
+        solved = options->tolerance == 0 || check_residual(grid, outcome->residual, residual);
     }
     solver_free(solver);
     return solved;
 }
 
-static bool verify(const struct options *options, const struct grid *result)
+static bool converged(const struct options *options, const struct outcome *outcome)
+{
+    return options->tolerance > 0 && outcome->residual <= options->tolerance;
+}
+
+static bool check_error(const struct options *options, const struct grid *grid,
+                        const struct outcome *outcome)
+{
+    const double error = grid_error(grid);
+    if (options->omega <= 0 || options->omega >= 2) {
+        printf("error: %.3g rms, with no bound at this omega\n", error);
+        return true;
+    }
+    const double bound = error_bound(grid, options->omega, outcome->iterations,
+                                     converged(options, outcome) ? options->tolerance : INFINITY);
+    printf("error: %.3g rms, where theory allows %.3g\n", error, bound);
+    return error <= bound || complain("the result is too far from the known solution");
+}
+
+static bool verify(const struct options *options, const struct grid *result, size_t iterations)
 {
     struct grid expected;
     if (!grid_init(&expected, options))
         return false;
     grid_pose(&expected, options->problem);
-    for (size_t sweep = 0; sweep < 2 * options->iterations; sweep++)
+    for (size_t sweep = 0; sweep < 2 * iterations; sweep++)
         for (size_t y = 1; y < expected.rows - 1; y++)
             relax_row(&expected, y, sweep % 2, options->omega);
     const bool same = grid_matches(result, &expected);
@@ -89,6 +109,25 @@ static bool verify(const struct options *options, const struct grid *result)
         puts("verified: every cell equals the serial loop's, bit for bit");
     grid_clear(&expected);
     return same;
+}
+
+static int solve_and_check(const struct options *options, struct grid *grid)
+{
+    struct outcome outcome;
+    if ((options->output && !output_possible(options->output)) || !solve(options, grid, &outcome) ||
+        (options->format == FORMAT_PNG && !output_png(grid, options->output)) ||
+        (options->format == FORMAT_NPY && !output_npy(grid, options->output)) ||
+        (options->problem == PROBLEM_POISSON && !check_error(options, grid, &outcome)) ||
+        (options->verify && !verify(options, grid, outcome.iterations)))
+        return EXIT_FAILURE;
+    if (options->tolerance == 0 || converged(options, &outcome))
+        return EXIT_SUCCESS;
+    fflush(stdout);
+    complain("the tolerance was not reached; %s",
+             isfinite(outcome.residual)
+                 ? "try more --iterations, --omega auto or --precision double"
+                 : "the iteration diverges unless --omega is between 0 and 2");
+    return EXIT_NOT_CONVERGED;
 }
 
 int main(int argc, char **argv)
@@ -105,7 +144,7 @@ int main(int argc, char **argv)
     if (!grid_init(&grid, &options))
         return EXIT_FAILURE;
     grid_pose(&grid, options.problem);
-    const bool right = solve(&options, &grid) && (!options.verify || verify(&options, &grid));
+    const int status = solve_and_check(&options, &grid);
     grid_clear(&grid);
-    return right ? EXIT_SUCCESS : EXIT_FAILURE;
+    return status;
 }

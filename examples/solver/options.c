@@ -1,27 +1,34 @@
 #include "options.h"
 
-#include "complain.h"
+#include "../common/complain.h"
+#include "../common/count.h"
+#include "../common/timing.h"
+#include "theory.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <getopt.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Kernels count cells with an int, and need room for their margins. */
 enum { LARGEST_COUNT = 1000000000 };
 
+enum { DEFAULT_ITERATIONS = 100, DEFAULT_LIMIT = 100000 };
+
 /* Each list is in the order of its enum. */
 static const char *const precisions[] = {"float", "double", NULL};
-static const char *const problems[] = {"laplace", "random", NULL};
+static const char *const problems[] = {"laplace", "random", "poisson", NULL};
 static const char *const kernels[] = {"tuned", "textbook", NULL};
 static const char *const forms[] = {"auto", "gpu", "portable", "cpu", NULL};
 
 static const struct option known[] = {
     {"size", required_argument, NULL, 's'},
     {"iterations", required_argument, NULL, 'i'},
+    {"tolerance", required_argument, NULL, 't'},
     {"precision", required_argument, NULL, 'p'},
     {"omega", required_argument, NULL, 'w'},
     {"problem", required_argument, NULL, 'P'},
@@ -29,25 +36,30 @@ static const struct option known[] = {
     {"form", required_argument, NULL, 'f'},
     {"devices", required_argument, NULL, 'd'},
     {"repeats", required_argument, NULL, 'r'},
+    {"output", required_argument, NULL, 'o'},
     {"verify", no_argument, NULL, 'v'},
     {"help", no_argument, NULL, 'h'},
     {NULL, 0, NULL, 0},
 };
 
 static const struct options defaults = {
-    .rows = 1024, .columns = 1024, .iterations = 100, .repeats = 1, .omega = 1};
+    .rows = 1024, .columns = 1024, .iterations = SIZE_MAX, .repeats = 1, .omega = 1};
 
 void options_print_help(void)
 {
     puts("Usage: redblack [OPTION]...\n"
-         "Solves Laplace's equation on a grid with fixed edges by red-black Gauss-Seidel.\n"
+         "Solves Laplace's or Poisson's equation by red-black Gauss-Seidel.\n"
          "\n"
          "  --size N|RxC     rows and columns, edges included, each from 3 (1024)\n"
          "  --iterations K   each relaxes the red cells, then the black ones (100)\n"
+         "  --tolerance T    stop once the residual is at most T, testing about every 100\n"
+         "                   iterations; --iterations is then the limit (100000)\n"
          "  --precision P    float (default) or double\n"
          "  --omega W        over-relaxation; converges between 0 and 2 (1)\n"
+         "                   auto: the value that converges fastest on this grid\n"
          "  --problem P      laplace: x^2 - y^2 on the edges, 0 inside (default)\n"
          "                   random: noise everywhere\n"
+         "                   poisson: a source inside; checks against the known solution\n"
          "  --kernel K       tuned: several iterations a pass over memory (default)\n"
          "                   textbook: a launch for each colour; same result, bit for bit\n"
          "  --form F         the tuned kernel's form\n"
@@ -58,11 +70,14 @@ void options_print_help(void)
          "  --devices LIST   such as gpu, cpu/2 or all (CLDAG_DEVICES, else the GPUs,\n"
          "                   else the CPU)\n"
          "  --repeats N      solve N times and report the median speed (1)\n"
+         "  --output FILE    save the result as a picture (.png) or for NumPy (.npy)\n"
          "  --verify         compare every cell with a serial C loop\n"
          "  --help           print this text\n"
          "\n"
+         "The residual is the 2-norm of what one Jacobi step would add to the cells.\n"
          "updates/s counts inner cells times iterations, over the time of the iterations alone.\n"
-         "The exit status is 1 if the run fails or a cell differs, and 2 for a bad option.");
+         "The exit status is 1 if the run or a check fails, 2 for a bad option, and 3 if\n"
+         "the tolerance is not reached.");
 }
 
 const char *precision_name(enum precision precision)
@@ -73,27 +88,6 @@ const char *precision_name(enum precision precision)
 const char *form_name(enum form form)
 {
     return forms[form];
-}
-
-/* Returns the text after the number, or NULL if it starts with no number in the range. */
-static const char *scan_count(const char *text, size_t least, size_t most, size_t *count)
-{
-    char *rest = NULL;
-    const unsigned long long value = strtoull(text, &rest, 10);
-    if (!isdigit((unsigned char)text[0]) || value < least || value > most)
-        return NULL;
-    *count = (size_t)value;
-    return rest;
-}
-
-static bool parse_count(const char *name, const char *text, size_t least, size_t most,
-                        size_t *count)
-{
-    const char *rest = scan_count(text, least, most, count);
-    if (!rest || *rest)
-        return complain("--%s takes a whole number from %zu to %zu, not '%s'", name, least, most,
-                        text);
-    return true;
 }
 
 static bool parse_size(const char *text, struct options *options)
@@ -108,12 +102,39 @@ static bool parse_size(const char *text, struct options *options)
     return true;
 }
 
-static bool parse_omega(const char *text, double *omega)
+/* A NaN, unless all of the text is a number that a float can hold. */
+static double scan_number(const char *text)
 {
     char *rest = NULL;
-    *omega = strtod(text, &rest);
-    if (rest == text || *rest || !(fabs(*omega) <= FLT_MAX))
-        return complain("--omega takes a finite number such as 1.7, not '%s'", text);
+    const double number = strtod(text, &rest);
+    return rest == text || *rest || fabs(number) > FLT_MAX ? NAN : number;
+}
+
+/* `auto` is a NaN until the size is known. */
+static bool parse_omega(const char *text, double *omega)
+{
+    *omega = scan_number(text);
+    return !isnan(*omega) || strcmp(text, "auto") == 0 ||
+           complain("--omega takes a finite number such as 1.7, or auto, not '%s'", text);
+}
+
+static bool parse_tolerance(const char *text, double *tolerance)
+{
+    *tolerance = scan_number(text);
+    return *tolerance > 0 ||
+           complain("--tolerance takes a number above 0 such as 1e-6, not '%s'", text);
+}
+
+static bool parse_output(const char *text, struct options *options)
+{
+    const char *ending = strrchr(text, '.');
+    options->output = text;
+    if (ending && strcasecmp(ending, ".png") == 0)
+        options->format = FORMAT_PNG;
+    else if (ending && strcasecmp(ending, ".npy") == 0)
+        options->format = FORMAT_NPY;
+    else
+        return complain("--output takes a name that ends in .png or .npy, not '%s'", text);
     return true;
 }
 
@@ -140,11 +161,15 @@ static bool parse_option(const struct option *option, const char *text, struct o
     case 's':
         return parse_size(text, options);
     case 'i':
-        return parse_count(name, text, 0, LARGEST_COUNT, &options->iterations);
+        return parse_count("--iterations", text, 0, LARGEST_COUNT, &options->iterations);
     case 'r':
-        return parse_count(name, text, 1, MOST_REPEATS, &options->repeats);
+        return parse_count("--repeats", text, 1, MOST_REPEATS, &options->repeats);
     case 'w':
         return parse_omega(text, &options->omega);
+    case 't':
+        return parse_tolerance(text, &options->tolerance);
+    case 'o':
+        return parse_output(text, options);
     case 'p':
         options->precision = (enum precision)parse_word(name, text, precisions, &valid);
         break;
@@ -190,5 +215,9 @@ bool options_parse(int argc, char **argv, struct options *options)
         return complain("unexpected argument '%s'; see --help", argv[optind]);
     if (options->kernel == KERNEL_TEXTBOOK && options->form != FORM_AUTO)
         return complain("--form is for the tuned kernel; drop it or --kernel textbook");
+    if (options->iterations == SIZE_MAX)
+        options->iterations = options->tolerance > 0 ? DEFAULT_LIMIT : DEFAULT_ITERATIONS;
+    if (isnan(options->omega))
+        options->omega = best_omega(options->rows, options->columns);
     return true;
 }

@@ -5,16 +5,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { MOST_REPEATS = 100 };
-
 enum precision { PRECISION_FLOAT, PRECISION_DOUBLE };
-enum problem { PROBLEM_LAPLACE, PROBLEM_RANDOM };
+enum problem { PROBLEM_LAPLACE, PROBLEM_RANDOM, PROBLEM_POISSON };
 enum kernel { KERNEL_TUNED, KERNEL_TEXTBOOK };
 enum form { FORM_AUTO, FORM_GPU, FORM_PORTABLE, FORM_CPU };
+enum format { FORMAT_NONE, FORMAT_PNG, FORMAT_NPY };
 
 struct options {
     size_t rows, columns; /* from 3, and small enough for a kernel's int */
-    size_t iterations;
+    size_t iterations;    /* with a tolerance, the limit */
+    double tolerance;     /* 0 for none */
     size_t repeats;
     double omega;
     enum precision precision;
@@ -22,6 +22,8 @@ struct options {
     enum kernel kernel;
     enum form form;
     const char *devices; /* NULL for the default */
+    const char *output;
+    enum format format; /* of the output */
     bool verify;
     bool help;
 };

@@ -12,8 +12,12 @@
         real *restrict row = (real *)grid->cells + y * grid->pitch;                                \
         const real *above = row - grid->pitch, *below = row + grid->pitch;                         \
         const size_t end = grid->columns - 1;                                                      \
+        const real strength = (real)grid->strength;                                                \
+        const real row_term = strength * ((real)y * (real)(grid->rows - 1 - y));                   \
         for (size_t x = 2 - (y + colour) % 2; x < end; x += 2) {                                   \
-            const real mean = (real)0.25 * ((row[x - 1] + row[x + 1]) + (above[x] + below[x]));    \
+            real mean = (real)0.25 * ((row[x - 1] + row[x + 1]) + (above[x] + below[x]));          \
+            if (strength != 0)                                                                     \
+                mean = (mean + strength * ((real)x * (real)(end - x))) + row_term;                 \
             row[x] = omega == 1 ? mean : row[x] + (real)omega * (mean - row[x]);                   \
         }                                                                                          \
     }

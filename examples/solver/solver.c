@@ -1,182 +1,143 @@
-/* Red-black Gauss-Seidel as cldag graphs. The footprints are all that cldag needs to split the grid
- * over the devices and exchange halos. */
+/* Red-black Gauss-Seidel as cldag graphs. */
 #include "solver.h"
 
-#include "complain.h"
-#include "launch.h"
+#include "../common/run.h"
+#include "passes.h"
 
-#include <cldag.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct solver {
-    const struct options *options;
-    const struct grid *start;
+    struct passes passes;
     enum form form;
-    struct launch launch;
-
-    cldag_context *context;
-    cldag_program *program;
-    cldag_buffer *buffers[2]; /* the tuned kernel goes back and forth; the textbook one stays put */
     cldag_graph *load;
 
     /* Kept, with its plan, for as long as the count stays the same. */
     cldag_graph *iterate;
     size_t iterations;
-    cldag_buffer *result;
-    const cldag_node *last_kernel;
+
+    /* For a tolerance. */
+    size_t interval;
+    cldag_buffer *squared_norm;
+    union {
+        float as_float;
+        double as_double;
+    } last_squared_norm;
+    const cldag_node *loop, *rest;
+
+    const cldag_node *idle_kernel, *busy_kernel; /* whose shares are reported */
 };
 
-static bool run(cldag_graph *graph)
+/* Iterations and then their residual, for the caller to free. */
+static cldag_graph *new_stretch(struct solver *solver, size_t iterations)
 {
-    return cldag_run(graph) == CLDAG_OK || complain("%s", cldag_last_error());
+    cldag_graph *graph = cldag_graph_new(solver->passes.context);
+    passes_add_iterations(&solver->passes, graph, iterations);
+    passes_add_return(&solver->passes, graph);
+    passes_add_residual(&solver->passes, graph, solver->squared_norm);
+    return graph;
 }
 
-static cldag_arg int_arg(size_t value)
+/* The loop takes whole intervals, and the `if` whatever remains of the limit. */
+static void add_until_converged(struct solver *solver, cldag_graph *graph)
 {
-    return cldag_int((int32_t)value);
+    const double tolerance = solver->passes.options->tolerance;
+    const cldag_condition unconverged = cldag_above(solver->squared_norm, tolerance * tolerance);
+    cldag_graph *rest = new_stretch(solver, solver->iterations % solver->interval);
+    const cldag_node *rest_kernel = solver->passes.last_kernel;
+    cldag_graph *body = new_stretch(solver, solver->interval);
+    solver->busy_kernel =
+        solver->iterations < solver->interval ? rest_kernel : solver->passes.last_kernel;
+
+    passes_add_residual(&solver->passes, graph, solver->squared_norm);
+    solver->loop = cldag_add_while(graph, unconverged, body, solver->iterations / solver->interval);
+    solver->rest = cldag_add_if(graph, unconverged, rest, NULL);
+    cldag_add_download(graph, solver->squared_norm, &solver->last_squared_norm);
+    cldag_graph_free(body);
+    cldag_graph_free(rest);
 }
 
-static cldag_arg omega_arg(const struct options *options)
+static int show_progress(void *user, double fraction)
 {
-    return options->precision == PRECISION_FLOAT ? cldag_float((float)options->omega)
-                                                 : cldag_double(options->omega);
-}
-
-static void add_launch(struct solver *solver, cldag_graph *graph, const char *name,
-                       const cldag_arg *arguments, size_t count)
-{
-    const size_t *range = solver->launch.range, *local = solver->launch.local;
-    cldag_node *node = cldag_add_kernel_array(graph, solver->program, name,
-                                              CLDAG_RANGE(range[0], range[1]), arguments, count);
-    cldag_node_set_local(node, CLDAG_RANGE(local[0], local[1]));
-    solver->last_kernel = node;
-}
-
-/* Relaxes one colour of the first `rows` rows. */
-static void add_sweep(struct solver *solver, cldag_graph *graph, size_t rows, size_t colour)
-{
-    const cldag_arg arguments[] = {
-        cldag_inout(solver->buffers[0], "[y-1..y+1][*]", "[y][*]"),
-        int_arg(rows),
-        int_arg(solver->start->columns),
-        int_arg(solver->start->pitch),
-        omega_arg(solver->options),
-        int_arg(colour),
-    };
-    add_launch(solver, graph, "textbook", arguments, sizeof arguments / sizeof arguments[0]);
-}
-
-/* Does up to `depth` iterations from one buffer to the other. */
-static void add_pass(struct solver *solver, cldag_graph *graph, size_t from, size_t iterations)
-{
-    const struct launch *launch = &solver->launch;
-    const size_t halo = 2 * launch->depth;
-    char reads[96];
-    snprintf(reads, sizeof reads, "[$height*y-%zu..$height*y+$height-1+%zu][*]", halo, halo);
-    const cldag_arg arguments[] = {
-        cldag_in(solver->buffers[from], reads),
-        cldag_out(solver->buffers[1 - from], "[$height*y..$height*y+$height-1][*]"),
-        int_arg(solver->start->rows),
-        int_arg(solver->start->columns),
-        int_arg(solver->start->pitch),
-        omega_arg(solver->options),
-        int_arg(launch->tile_rows),
-        int_arg(iterations),
-        cldag_local(launch->scratch_bytes),
-    };
-    const size_t count = sizeof arguments / sizeof arguments[0];
-    add_launch(solver, graph, "tuned", arguments, launch->scratch_bytes ? count : count - 1);
-}
-
-/* Adds every launch of the iterations, starting from buffers[0]. Returns where they end. */
-static cldag_buffer *add_unrolled(struct solver *solver, cldag_graph *graph, size_t iterations)
-{
-    size_t current = 0;
-    if (solver->options->kernel == KERNEL_TEXTBOOK) {
-        for (size_t sweep = 0; sweep < 2 * iterations; sweep++)
-            add_sweep(solver, graph, solver->start->rows, sweep % 2);
-    } else {
-        const size_t depth = solver->launch.depth;
-        for (size_t done = 0; done < iterations; done += depth, current = 1 - current)
-            add_pass(solver, graph, current, iterations - done < depth ? iterations - done : depth);
-    }
-    return solver->buffers[current];
+    const struct solver *solver = user;
+    fprintf(stderr, "\r%3.0f%% of %s%zu iterations", 100 * fraction, solver->loop ? "at most " : "",
+            solver->iterations);
+    return 0;
 }
 
 static void build_iterate(struct solver *solver, size_t iterations)
 {
     cldag_graph_free(solver->iterate);
-    solver->iterate = cldag_graph_new(solver->context);
+    solver->iterate = cldag_graph_new(solver->passes.context);
     solver->iterations = iterations;
-
-    /* A loop's body has to end in the buffer that it starts from. */
-    const size_t period = solver->options->kernel == KERNEL_TEXTBOOK ? 1 : 2 * solver->launch.depth;
-    if (iterations >= period) {
-        cldag_graph *body = cldag_graph_new(solver->context);
-        add_unrolled(solver, body, period);
-        cldag_add_repeat(solver->iterate, body, iterations / period);
-        cldag_graph_free(body);
+    if (solver->passes.options->tolerance > 0) {
+        add_until_converged(solver, solver->iterate);
+    } else {
+        passes_add_iterations(&solver->passes, solver->iterate, iterations);
+        solver->busy_kernel = solver->passes.last_kernel;
     }
-    solver->result = add_unrolled(solver, solver->iterate, iterations % period);
+    if (isatty(STDERR_FILENO))
+        cldag_graph_on_progress(solver->iterate, show_progress, solver);
 }
 
-/* Launches that change nothing follow the upload. They make cldag send each row to the device that
- * will work on it, which would otherwise happen during the timed iterations. */
+/* The idle launches make cldag send each row to the device that will work on it, which would
+ * otherwise happen during the timed iterations. */
 static void build_load(struct solver *solver)
 {
-    solver->load = cldag_graph_new(solver->context);
-    cldag_add_upload(solver->load, solver->buffers[0], solver->start->cells);
-    if (solver->options->kernel == KERNEL_TEXTBOOK) {
-        add_sweep(solver, solver->load, 0, 0);
-    } else {
-        add_pass(solver, solver->load, 0, 0);
-        add_pass(solver, solver->load, 1, 0);
-    }
+    struct passes *passes = &solver->passes;
+    solver->load = cldag_graph_new(passes->context);
+    cldag_add_upload(solver->load, passes->buffers[0], passes->grid->cells);
+    passes_add_idle(passes, solver->load);
+    solver->idle_kernel = passes->last_kernel;
 }
 
 static bool choose_launch(struct solver *solver)
 {
-    const struct options *options = solver->options;
+    struct passes *passes = &solver->passes;
+    const struct options *options = passes->options;
     if (options->kernel == KERNEL_TEXTBOOK) {
-        solver->launch = launch_textbook(solver->start);
+        passes->launch = launch_textbook(passes->grid);
         return true;
     }
 
-    struct machine machine = {.devices = cldag_device_count(solver->context)};
+    struct machine machine = {.devices = cldag_device_count(passes->context)};
     bool all_cpus = true;
     for (size_t device = 0; device < machine.devices; device++) {
-        machine.compute_units += cldag_device_compute_units(solver->context, device);
-        all_cpus &= cldag_device_kind_of(solver->context, device) == CLDAG_DEVICE_CPU;
+        machine.compute_units += cldag_device_compute_units(passes->context, device);
+        all_cpus &= cldag_device_kind_of(passes->context, device) == CLDAG_DEVICE_CPU;
     }
     /* A GPU would reserve the ring of rows for every thread that it can hold. */
     if (options->form == FORM_CPU && !all_cpus)
         return complain("--form cpu runs on CPUs only; add --devices cpu or choose another form");
     solver->form = options->form != FORM_AUTO ? options->form : all_cpus ? FORM_CPU : FORM_GPU;
-    solver->launch = launch_tuned(solver->start, options->omega, solver->form, machine);
+    passes->launch = launch_tuned(passes->grid, options->omega, solver->form, machine);
     return true;
 }
 
 static bool set_up(struct solver *solver)
 {
-    const struct grid *grid = solver->start;
-    solver->context = cldag_context_new(solver->options->devices);
-    if (!solver->context)
+    struct passes *passes = &solver->passes;
+    const struct grid *grid = passes->grid;
+    passes->context = cldag_context_new(passes->options->devices);
+    if (!passes->context)
         return complain("%s", cldag_last_error());
     if (!choose_launch(solver))
         return false;
 
-    char *source = launch_source(&solver->launch, grid, solver->options->omega);
+    char *source = launch_source(&passes->launch, grid, passes->options->omega);
     if (!source)
         return false;
     /* From here on errors stick, and the first run reports them. */
-    solver->program = cldag_program_from_source(solver->context, source, solver->launch.defines);
+    passes->program = cldag_program_from_source(passes->context, source, passes->launch.defines);
     free(source);
 
-    const cldag_type type = grid->precision == PRECISION_FLOAT ? CLDAG_FLOAT : CLDAG_DOUBLE;
     for (size_t i = 0; i < 2; i++)
-        solver->buffers[i] =
-            cldag_buffer_new(solver->context, type, CLDAG_SHAPE(grid->rows, grid->pitch));
+        passes->buffers[i] = cldag_buffer_new(passes->context, cell_type(grid),
+                                              CLDAG_SHAPE(grid->rows, grid->pitch));
+    solver->squared_norm = cldag_buffer_new(passes->context, cell_type(grid), CLDAG_SHAPE(1));
+    solver->interval = launch_test_interval(grid, passes->options->omega);
     build_load(solver);
     return true;
 }
@@ -188,7 +149,7 @@ struct solver *solver_new(const struct options *options, const struct grid *star
         complain("out of memory");
         return NULL;
     }
-    *solver = (struct solver){.options = options, .start = start};
+    *solver = (struct solver){.passes = {.options = options, .grid = start}};
     if (set_up(solver))
         return solver;
     solver_free(solver);
@@ -198,7 +159,7 @@ struct solver *solver_new(const struct options *options, const struct grid *star
 void solver_free(struct solver *solver)
 {
     if (solver)
-        cldag_context_free(solver->context);
+        cldag_context_free(solver->passes.context);
     free(solver);
 }
 
@@ -207,17 +168,33 @@ bool solver_load(struct solver *solver)
     return run(solver->load);
 }
 
-bool solver_iterate(struct solver *solver, size_t iterations)
+bool solver_iterate(struct solver *solver, size_t iterations, struct outcome *outcome)
 {
     if (!solver->iterate || iterations != solver->iterations)
         build_iterate(solver, iterations);
-    return run(solver->iterate);
+    const cldag_status status = cldag_run(solver->iterate);
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr); /* erases the progress line */
+    if (status != CLDAG_OK)
+        return complain("%s", cldag_last_error());
+
+    *outcome = (struct outcome){.iterations = iterations};
+    if (solver->loop) {
+        outcome->iterations = cldag_node_iterations(solver->loop) * solver->interval +
+                              cldag_node_iterations(solver->rest) * (iterations % solver->interval);
+        outcome->residual = sqrt(solver->passes.grid->precision == PRECISION_FLOAT
+                                     ? solver->last_squared_norm.as_float
+                                     : solver->last_squared_norm.as_double);
+    }
+    if (outcome->iterations == 0)
+        solver->busy_kernel = NULL;
+    return true;
 }
 
 bool solver_fetch(struct solver *solver, struct grid *result)
 {
-    cldag_graph *fetch = cldag_graph_new(solver->context);
-    cldag_add_download(fetch, solver->result, result->cells);
+    cldag_graph *fetch = cldag_graph_new(solver->passes.context);
+    cldag_add_download(fetch, solver->passes.result, result->cells);
     const bool fetched = run(fetch);
     cldag_graph_free(fetch);
     return fetched;
@@ -225,19 +202,20 @@ bool solver_fetch(struct solver *solver, struct grid *result)
 
 void solver_describe(const struct solver *solver)
 {
-    const struct launch *launch = &solver->launch;
-    if (solver->options->kernel == KERNEL_TEXTBOOK)
+    const struct passes *passes = &solver->passes;
+    const struct launch *launch = &passes->launch;
+    if (passes->options->kernel == KERNEL_TEXTBOOK)
         puts("kernel: textbook");
     else
         printf("kernel: tuned, %s form, %zu iterations a pass, %zux%zu tiles\n",
                form_name(solver->form), launch->depth, launch->tile_rows, launch->tile_columns);
 
-    const size_t devices = cldag_device_count(solver->context);
+    const cldag_node *kernel = solver->busy_kernel ? solver->busy_kernel : solver->idle_kernel;
+    const size_t devices = cldag_device_count(passes->context);
     for (size_t device = 0; device < devices; device++)
-        printf("device %zu: %5.1f%%  %s\n", device,
-               100 * cldag_node_device_share(solver->last_kernel, device),
-               cldag_device_name(solver->context, device));
-    const char *why_whole = cldag_node_why_whole(solver->last_kernel);
+        printf("device %zu: %5.1f%%  %s\n", device, 100 * cldag_node_device_share(kernel, device),
+               cldag_device_name(passes->context, device));
+    const char *why_whole = cldag_node_why_whole(kernel);
     if (devices > 1 && why_whole)
         printf("not split: %s\n", why_whole);
 }

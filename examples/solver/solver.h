@@ -7,6 +7,11 @@
 
 struct solver;
 
+struct outcome {
+    size_t iterations;
+    double residual; /* as the solver last measured it, if there is a tolerance */
+};
+
 /* The options and the starting grid must outlive the solver. */
 struct solver *solver_new(const struct options *options, const struct grid *start);
 
@@ -16,8 +21,8 @@ void solver_free(struct solver *solver);
 /* Puts the starting grid where the iterations will need it. */
 bool solver_load(struct solver *solver);
 
-/* Iterates on the grid just loaded, and waits. */
-bool solver_iterate(struct solver *solver, size_t iterations);
+/* Iterates on the grid just loaded, and waits. A tolerance may stop it sooner. */
+bool solver_iterate(struct solver *solver, size_t iterations, struct outcome *outcome);
 
 bool solver_fetch(struct solver *solver, struct grid *result);
 

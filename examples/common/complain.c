@@ -5,7 +5,7 @@
 
 bool complain(const char *format, ...)
 {
-    fputs("redblack: ", stderr);
+    fprintf(stderr, "%s: ", program_name);
     va_list arguments;
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);

@@ -1,5 +1,5 @@
-#ifndef REDBLACK_ROUNDING_H
-#define REDBLACK_ROUNDING_H
+#ifndef EXAMPLES_ROUNDING_H
+#define EXAMPLES_ROUNDING_H
 
 #include <stddef.h>
 

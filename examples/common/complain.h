@@ -1,7 +1,12 @@
-#ifndef REDBLACK_COMPLAIN_H
-#define REDBLACK_COMPLAIN_H
+#ifndef EXAMPLES_COMPLAIN_H
+#define EXAMPLES_COMPLAIN_H
 
 #include <stdbool.h>
+
+enum { EXIT_USAGE = 2 };
+
+/* Each program defines this. */
+extern const char program_name[];
 
 /* Prints one line on stderr. Returns false, for the caller to pass on. */
 __attribute__((format(printf, 1, 2))) bool complain(const char *format, ...);

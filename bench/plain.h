@@ -1,0 +1,51 @@
+/* Plain OpenCL on one device and one in-order queue, for the baselines. The first error sticks, and
+ * plain_finish reports it. */
+#ifndef BENCH_PLAIN_H
+#define BENCH_PLAIN_H
+
+#include <CL/cl.h>
+#include <stdbool.h>
+
+enum { PLAIN_MOST_OBJECTS = 16 };
+
+struct plain {
+    cl_device_id device;
+    size_t compute_units;
+    cl_context context;
+    cl_command_queue queue;
+    cl_program program;
+    cl_mem buffers[PLAIN_MOST_OBJECTS];
+    cl_kernel kernels[PLAIN_MOST_OBJECTS];
+    size_t buffer_count, kernel_count;
+    cl_int error;
+    const char *failed_action;
+};
+
+struct plain_arg {
+    size_t size;
+    const void *value;
+};
+
+/* Opens the first "gpu" or "cpu", or with NULL the one that CLDAG_DEVICES says, and builds the
+ * texts, which end with NULL, as one program. Whether or not it succeeds, close it. */
+bool plain_open(struct plain *plain, const char *kind, const char **texts, const char *options);
+void plain_close(struct plain *plain);
+
+/* Both last until the close. A kernel's arguments are set here once, and end with one of size 0. */
+cl_mem plain_buffer(struct plain *plain, size_t bytes);
+cl_kernel plain_kernel(struct plain *plain, const char *name, const struct plain_arg *arguments);
+
+/* These block. */
+void plain_write(struct plain *plain, cl_mem buffer, size_t bytes, const void *host);
+void plain_read(struct plain *plain, cl_mem buffer, size_t bytes, void *host);
+
+void plain_launch(struct plain *plain, cl_kernel kernel, cl_uint dimensions, const size_t *range,
+                  const size_t *local);
+
+/* Waits for the queue, and complains if anything has failed. */
+bool plain_finish(struct plain *plain);
+
+/* Prints the device as the examples do. */
+void plain_describe(const struct plain *plain);
+
+#endif
