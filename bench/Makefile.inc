@@ -1,6 +1,6 @@
 # `make bench` builds the baselines and runs every row; `make bench rows="cpu"` runs those named.
-bench_programs = bench/conjugate_gradients_opencl bench/read_opencl bench/redblack_opencl \
-	bench/redblack_openmp bench/reduce
+bench_programs = bench/conjugate_gradients_opencl bench/program_cache bench/read_opencl \
+	bench/redblack_opencl bench/redblack_openmp bench/reduce
 EXTRA_PROGRAMS = $(bench_programs)
 bench_kernels = bench/dot.cl bench/read.cl
 BUILT_SOURCES += $(bench_kernels:=.inc)

@@ -21,12 +21,14 @@ check-programs: $(check_LTLIBRARIES) $(check_PROGRAMS)
 
 check-local: check-programs
 	@srcdir='$(srcdir)' OCLGRIND_ICD='$(OCLGRIND_ICD)' \
+	CLDAG_CACHE='$(abs_builddir)/tests/cldag-cache' \
+	CUDA_CACHE_PATH='$(abs_builddir)/tests/cuda-cache' \
 	POCL_CACHE_DIR='$(abs_builddir)/tests/pocl-cache' CK_DEFAULT_TIMEOUT=300 \
 	$(srcdir)/tools/run-tests $(tests)
 
 CLEANFILES += $(test_programs:=.log) $(test_scripts:=.log)
 clean-local:
-	rm -rf tests/pocl-cache
+	rm -rf tests/cldag-cache tests/cuda-cache tests/pocl-cache
 
 ## The programs that fix the API
 
@@ -42,7 +44,7 @@ tests_cxx_header_test_LDADD = $(public_test_libs)
 check_LTLIBRARIES += tests/layer/libtestlayer.la
 tests_layer_libtestlayer_la_SOURCES = tests/layer/layer.c tests/layer/layer.h \
 	tests/layer/internal.h tests/layer/enqueue.c tests/layer/gate.c tests/layer/objects.c \
-	tests/layer/query.c tests/layer/record.c
+	tests/layer/programs.c tests/layer/query.c tests/layer/record.c
 tests_layer_libtestlayer_la_LDFLAGS = -avoid-version -rpath /nowhere
 
 test_programs += tests/layer/layer_test
@@ -62,6 +64,8 @@ test_programs += tests/field/built_ins_test
 tests_field_built_ins_test_LDADD = $(field_test_libs)
 test_programs += tests/field/concurrency_test
 tests_field_concurrency_test_LDADD = $(field_test_libs)
+test_programs += tests/field/driver_limits_test
+tests_field_driver_limits_test_LDADD = $(public_test_libs)
 test_programs += tests/field/ordering_test
 tests_field_ordering_test_LDADD = $(field_test_libs)
 test_programs += tests/field/progress_test
@@ -70,6 +74,22 @@ test_programs += tests/field/sweeps_test
 tests_field_sweeps_test_LDADD = $(field_test_libs)
 test_programs += tests/field/vendors_test
 tests_field_vendors_test_LDADD = $(field_test_libs)
+
+## The cache of program binaries
+
+check_LTLIBRARIES += tests/cache/libshared.la
+tests_cache_libshared_la_SOURCES = tests/cache/fixture.c tests/cache/fixture.h
+cache_test_libs = tests/cache/libshared.la tests/layer/libtestlayer.la $(public_test_libs)
+
+test_programs += tests/cache/drivers_test
+tests_cache_drivers_test_LDADD = $(cache_test_libs)
+test_programs += tests/cache/folder_test
+tests_cache_folder_test_LDADD = $(cache_test_libs)
+test_programs += tests/cache/keys_test
+tests_cache_keys_test_LDADD = $(cache_test_libs)
+test_programs += tests/cache/store_test
+tests_cache_store_test_LDADD = $(internal_test_libs)
+tests_cache_store_test_LDFLAGS = -Wl,--wrap=write
 
 ## Examples
 
@@ -99,10 +119,17 @@ test_programs += tests/source/include_test
 tests_source_include_test_LDADD = $(internal_test_libs)
 test_programs += tests/source/spare_test
 tests_source_spare_test_LDADD = $(internal_test_libs)
+test_programs += tests/source/survey_test
+tests_source_survey_test_LDADD = $(internal_test_libs)
 test_programs += tests/source/text_test
 tests_source_text_test_LDADD = $(internal_test_libs)
 test_programs += tests/source/traits_test
 tests_source_traits_test_LDADD = $(internal_test_libs)
+
+## Choosing devices
+
+test_programs += tests/machine/select_test
+tests_machine_select_test_LDADD = $(internal_test_libs)
 
 ## The verifier
 
@@ -123,3 +150,42 @@ test_programs += tests/compile/halo_test
 tests_compile_halo_test_LDADD = $(compile_test_libs)
 test_programs += tests/compile/split_test
 tests_compile_split_test_LDADD = $(compile_test_libs)
+
+## The public functions
+
+check_LTLIBRARIES += tests/api/libshared.la
+tests_api_libshared_la_SOURCES = tests/api/fixture.c tests/api/fixture.h
+api_test_libs = tests/api/libshared.la $(public_test_libs)
+
+test_programs += tests/api/buffers_test
+tests_api_buffers_test_LDADD = $(api_test_libs)
+test_programs += tests/api/checks_test
+tests_api_checks_test_LDADD = $(api_test_libs)
+test_programs += tests/api/devices_test
+tests_api_devices_test_LDADD = $(api_test_libs)
+test_programs += tests/api/errors_test
+tests_api_errors_test_LDADD = $(api_test_libs)
+test_programs += tests/api/kernels_test
+tests_api_kernels_test_LDADD = $(api_test_libs)
+test_programs += tests/api/large_test
+tests_api_large_test_LDADD = $(api_test_libs)
+test_programs += tests/api/macros_test
+tests_api_macros_test_LDADD = $(api_test_libs)
+test_programs += tests/api/nodes_test
+tests_api_nodes_test_LDADD = $(api_test_libs)
+
+## Random graphs
+
+check_LTLIBRARIES += tests/random/libshared.la
+tests_random_libshared_la_SOURCES = tests/random/case.h tests/random/declare.c \
+	tests/random/declare.h tests/random/draw.h tests/random/generate.c tests/random/generate.h \
+	tests/random/generate_launch.c tests/random/item.h tests/random/model.c \
+	tests/random/model.h tests/random/paths.c tests/random/paths.h tests/random/player.c \
+	tests/random/player.h tests/random/seeds.c tests/random/seeds.h
+random_test_libs = tests/random/libshared.la $(internal_test_libs)
+
+test_programs += tests/random/imagined_test
+tests_random_imagined_test_LDADD = $(random_test_libs)
+test_programs += tests/random/run_test
+tests_random_run_test_LDADD = $(random_test_libs)
+EXTRA_DIST += tests/random/kernels.cl

@@ -16,7 +16,10 @@ static const struct {
       .understates_group_limit = true,
       .needs_parameters = true}},
     {"Portable Computing Language",
-     {.lanes_share_allocations = true, .confuses_equal_kernels = true}},
+     {.lanes_share_allocations = true,
+      .confuses_equal_kernels = true,
+      .compiles_for_binaries = true}},
+    {"Oclgrind", {.reports_from_source = true}},
 };
 
 static cldag_device_kind kind_of(cl_device_type type)
@@ -74,6 +77,14 @@ static cldag_status add_device(struct inventory *inventory, struct physical_devi
     candidate.device.lanes_share_allocations = physical.quirks.lanes_share_allocations;
     TRY(ARRAY_PUSH(&inventory->candidates, candidate));
     return ARRAY_PUSH(&inventory->devices, physical);
+}
+
+cldag_status inventory_add(struct inventory *inventory, cl_device_id id)
+{
+    struct physical_device physical = {.id = id};
+    TRY(OPENCL(clGetDeviceInfo, id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &physical.platform,
+               NULL));
+    return add_device(inventory, physical, 0);
 }
 
 /* A platform that cannot list devices, such as a driver whose card is gone, has none. */

@@ -14,6 +14,8 @@ struct quirks {
     /* It counts the users of loaded code by the kernel's text, and aborts when two launches of one
      * text but different shapes overlap. */
     bool confuses_equal_kernels;
+    bool compiles_for_binaries; /* asking for one compiles a generic form of every kernel */
+    bool reports_from_source;   /* it quotes the faulty line, unless the program was a binary */
 };
 
 struct physical_device {
@@ -30,6 +32,9 @@ struct inventory {
 
 /* Fails if there is no usable device. On failure too, the caller calls inventory_free. */
 cldag_status discover(struct inventory *inventory);
+
+/* Adds one device, as if it were alone on the first platform. */
+cldag_status inventory_add(struct inventory *inventory, cl_device_id id);
 
 void inventory_free(struct inventory *inventory);
 
