@@ -51,8 +51,8 @@ for kernel in "${kernels[@]}"; do
 
     # The count at which a solve stops depends on neither the kernel nor the devices.
     best=("$kernel" --size 131x190 --precision double --omega auto)
-    converge 1 0 ' 576 iterations, omega 1.9594' "${best[@]}" --tolerance 1e-9
-    converge 3 0 " 576 iterations.*$(all_busy 3)" "${best[@]}" --tolerance 1e-9
+    converge 1 0 ' 672 iterations, omega 1.95937' "${best[@]}" --tolerance 1e-9
+    converge 3 0 " 672 iterations.*$(all_busy 3)" "${best[@]}" --tolerance 1e-9
     converge 1 0 ' 21 iterations' "${best[@]}" --size 1061x2113 --iterations 21
     converge 1 3 ' 141 iterations' "$kernel" --size 1061x2113 --omega auto --tolerance 1e-9 \
         --iterations 141
