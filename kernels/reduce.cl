@@ -2,7 +2,7 @@
  *
  * The elements are the leaves of a perfect binary tree, padded with IDENTITY. Any run of them falls
  * into a few whole subtrees, which the device that holds the run reduces by itself; `finish` joins
- * the subtrees of all the runs. A pass climbs BLOCK_BITS levels.
+ * the subtrees of all the runs. A pass climbs BLOCK_BITS levels, and the last up to two more.
  *
  * The host defines INPUT, VALUE, IDENTITY, BLOCK_BITS, GROUP, SLOTS, MOST_RUNS, one of IS_SUM,
  * IS_MIN, IS_MAX and IS_OR, and FACTORS: 1, or 2 for the products of a and b. */
@@ -85,9 +85,9 @@ uint subtree_bits(ulong begin, ulong end)
 
 /* As in lib/compile/reduce.c. The nodes `shift` levels up start at `source`, and `count` of them
  * are not padding. The first groups reduce whole blocks of them for the next pass, and each later
- * one looks at one subtree of the run from `begin` to `end`. */
+ * one does one subtree of the run from `begin` to `end`, if that ends by the level `top`. */
 typedef struct {
-    ulong source, count, shift;
+    ulong source, count, shift, top;
     ulong first_block, blocks, target;
     ulong begin, end, slots;
 } pass;
@@ -105,32 +105,45 @@ job find_job(pass p, global value *levels, global value *subtrees)
     for (ulong skipped = p.blocks; skipped < group; skipped++)
         p.begin += 1UL << subtree_bits(p.begin, p.end);
     const uint bits = subtree_bits(p.begin, p.end);
-    if (bits > p.shift + BLOCK_BITS || (bits <= p.shift && p.shift > 0))
+    if (bits > p.top || (bits <= p.shift && p.shift > 0))
         return (job){0, 0, 0};
     const ulong first = p.begin >> p.shift;
     return (job){first, min(first + (1UL << (bits - p.shift)), p.count),
                  subtrees + p.slots + (group - p.blocks)};
 }
 
-/* For CPUs. Whole subtrees wait on a stack for their right-hand siblings. */
-kernel void reduce_by_item(global const input *a, global const input *b, global value *levels,
-                           global value *subtrees, pass p)
+value root_of_four(const value tops[4])
 {
-    const job own = find_job(p, levels, subtrees);
-    if (!own.result)
-        return;
-    a += p.source;
+    const value left = COMBINE(tops[0], tops[1]), right = COMBINE(tops[2], tops[3]);
+    return COMBINE(left, right);
+}
+
+/* Whole subtrees wait on a stack for their right-hand siblings. */
+value block_by_item(global const input *a, global const input *b, ulong first, ulong limit)
+{
     value16 stack[BLOCK_BITS];
     int height = 0;
     for (uint i = 0; i < BLOCK / 64; i++) {
-        const ulong at = own.first + 64 * i, limit = own.limit;
+        const ulong at = first + 64 * i;
         value16 v = parents(parents(leaves(a, b, at, limit), leaves(a, b, at + 16, limit)),
                             parents(leaves(a, b, at + 32, limit), leaves(a, b, at + 48, limit)));
         for (uint carry = i; carry & 1; carry >>= 1)
             v = parents(stack[--height], v);
         stack[height++] = v;
     }
-    *own.result = root(stack[0]);
+    return root(stack[0]);
+}
+
+/* For CPUs. */
+kernel void reduce_by_item(global const input *a, global const input *b, global value *levels,
+                           global value *subtrees, pass p)
+{
+    const job own = find_job(p, levels, subtrees);
+    value tops[4] = {IDENTITY, IDENTITY, IDENTITY, IDENTITY};
+    for (uint i = 0; own.first + i * BLOCK < own.limit; i++)
+        tops[i] = block_by_item(a + p.source, b, own.first + i * BLOCK, own.limit);
+    if (own.result)
+        *own.result = root_of_four(tops);
 }
 
 /* Four runs of four elements, a quarter of a block apart, so that a group reads without gaps. */
@@ -140,32 +153,48 @@ value16 spread_out(global const input *first)
     return TO_VALUES((input16)(at[0], at[GROUP], at[2 * GROUP], at[3 * GROUP]));
 }
 
-/* For GPUs, where a block is 16 leaves for each work-item. `nodes` has 17 / 4 values for each. */
+/* Leaves in `nodes` the grandparents of a block's leaves, four for each work-item. */
+void start_block(global const input *a, global const input *b, ulong first, ulong limit,
+                 local value *nodes)
+{
+    const uint item = get_local_id(0);
+    if (first + BLOCK > limit) {
+        vstore4(grandparents(leaves(a, b, first + 16 * item, limit)), item, nodes);
+        return;
+    }
+    const value16 v = spread_out(a + first + 4 * item);
+    const value4 four = grandparents(FACTORS == 1 ? v : v * spread_out(b + first + 4 * item));
+    nodes[item] = four.x;
+    nodes[item + GROUP] = four.y;
+    nodes[item + 2 * GROUP] = four.z;
+    nodes[item + 3 * GROUP] = four.w;
+}
+
+/* For GPUs, where a block is 16 leaves for each work-item. `lower` has five values for each. */
 kernel void reduce_by_group(global const input *a, global const input *b, global value *levels,
-                            global value *subtrees, pass p, local value16 *nodes)
+                            global value *subtrees, pass p, local value16 *lower)
 {
     const job own = find_job(p, levels, subtrees);
     const uint item = get_local_id(0);
-    local value *const lower = (local value *)nodes, *const upper = lower + 4 * GROUP;
-    a += p.source;
-    if (own.first + BLOCK == own.limit) {
-        const value16 v = spread_out(a + own.first + 4 * item);
-        const value4 four =
-            grandparents(FACTORS == 1 ? v : v * spread_out(b + own.first + 4 * item));
-        lower[item] = four.x;
-        lower[item + GROUP] = four.y;
-        lower[item + 2 * GROUP] = four.z;
-        lower[item + 3 * GROUP] = four.w;
-    } else {
-        vstore4(grandparents(leaves(a, b, own.first + 16 * item, own.limit)), item, lower);
+    local value16 *const upper = lower + GROUP / 4;
+    uint blocks = 0;
+    for (; own.first + blocks * BLOCK < own.limit; blocks++) {
+        start_block(a + p.source, b, own.first + blocks * BLOCK, own.limit, (local value *)lower);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (item < GROUP / 4)
+            ((local value *)upper)[blocks * GROUP / 4 + item] = root(lower[item]);
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < GROUP / 4)
-        upper[item] = root(nodes[item]);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    local const value16 *const top = nodes + GROUP / 4;
-    if (item == 0 && own.result)
-        *own.result = root(parents(parents(top[0], top[1]), parents(top[2], top[3])));
+    if (item != 0 || !own.result)
+        return;
+    value tops[4];
+#pragma unroll
+    for (uint i = 0; i < 4; i++) {
+        local const value16 *const top = upper + 4 * i;
+        tops[i] =
+            i < blocks ? root(parents(parents(top[0], top[1]), parents(top[2], top[3]))) : IDENTITY;
+    }
+    *own.result = root_of_four(tops);
 }
 
 typedef struct {

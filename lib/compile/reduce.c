@@ -4,9 +4,12 @@
 #include "compile/emit.h"
 #include "compile/helper.h"
 
+/* One group does four blocks in about the time of another launch. */
+enum { LAST_PASS_BITS = REDUCE_BLOCK_BITS + 2 };
+
 /* These two are as in kernels/reduce.cl. */
 struct pass {
-    uint64_t source, count, shift;
+    uint64_t source, count, shift, top;
     uint64_t first_block, blocks, target;
     uint64_t begin, end, slots;
 };
@@ -120,6 +123,7 @@ static struct pass describe_pass(const struct reduction *reduction, uint32_t run
                              shift > 0 ? (uint64_t)(row + reduce_level_start(count, shift)) : 0,
                          .count = (uint64_t)reduce_level_count(count, shift),
                          .shift = (uint64_t)shift,
+                         .top = (uint64_t)(is_last ? shift + LAST_PASS_BITS : next),
                          .first_block = (uint64_t)first_block,
                          .blocks = is_last ? 0 : (uint64_t)max_i64(end_block - first_block, 0),
                          .target = (uint64_t)(row + reduce_level_start(count, next)),
@@ -163,8 +167,9 @@ static cldag_status emit_run(const struct reduction *reduction, uint32_t run)
     int most_bits;
     const int64_t subtrees = count_subtrees(run > 0 ? run_end(reduction, run - 1) : 0,
                                             run_end(reduction, run), &most_bits);
-    for (int shift = 0; shift == 0 || shift < most_bits; shift += REDUCE_BLOCK_BITS) {
-        const bool is_last = most_bits <= shift + REDUCE_BLOCK_BITS;
+    bool is_last = false;
+    for (int shift = 0; !is_last; shift += REDUCE_BLOCK_BITS) {
+        is_last = most_bits <= shift + LAST_PASS_BITS;
         const struct pass pass = describe_pass(reduction, run, shift, is_last);
         struct helper helper = {
             .owner = reduction->index,
@@ -172,7 +177,7 @@ static cldag_status emit_run(const struct reduction *reduction, uint32_t run)
             .kernel = shift == 0 ? kernels->elements[by_group] : kernels->partials[by_group],
             .local = by_group ? REDUCE_GROUP : 1,
             .arguments = {[4] = {.use = HELPER_TAKES, .value = &pass, .size = sizeof pass},
-                          [5] = {.use = HELPER_TAKES, .size = value_size * REDUCE_GROUP * 17 / 4}}};
+                          [5] = {.use = HELPER_TAKES, .size = value_size * REDUCE_GROUP * 5}}};
         helper.items = ((int64_t)pass.blocks + subtrees) * helper.local;
         describe_buffers(reduction, run, shift == 0, is_last, helper.arguments);
         TRY(emit_helper(reduction->mover, &helper));

@@ -89,7 +89,7 @@ static cldag_status bind_launch(struct runner *runner, struct binding *binding, 
     const struct instruction *const instruction = &plan->instructions.items[index];
     const struct task *const task = &plan->tasks.items[instruction->task];
     const uint32_t device = lane_device(instruction->lane);
-    struct bound_launch *const launch = &binding->launches[index];
+    struct bound_instruction *const launch = &binding->instructions[index];
     for (uint32_t i = 0; i < task->argument_count; i++)
         launch->is_wrapped |= may_be_shifted(
             binding, argument_buffer(task, &plan_arguments(plan, task)[i], device), device);
@@ -118,7 +118,7 @@ static cldag_status bind_domain(void *user, uint32_t domain)
         if (instruction->operation != OP_LAUNCH || !task->kernel ||
             domain_of(binder->runner, lane_device(instruction->lane)) != domain)
             continue;
-        binder->binding->launches[i].is_private =
+        binder->binding->instructions[i].is_private =
             depth > 0 && !task->has_late_values && looped++ < PRIVATE_KERNEL_LIMIT;
         const cldag_status status = bind_launch(binder->runner, binder->binding, i);
         if (status != CLDAG_OK) {
@@ -149,6 +149,7 @@ static void survey(const struct runner *runner, struct binding *binding)
 {
     const struct plan *const plan = binding->plan;
     double times[LOOP_DEPTH_LIMIT + 1] = {1};
+    struct bound_instruction *last[LANE_LIMIT] = {NULL};
     int depth = 0;
     for (size_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
@@ -160,8 +161,12 @@ static void survey(const struct runner *runner, struct binding *binding)
         if (instruction->lane != lane_of(0, LANE_CALLS))
             binding->domains |= device_bit(domain_of(runner, lane_device(instruction->lane)));
         binding->uses_lane[instruction->lane] = true;
+        if (last[instruction->lane])
+            last[instruction->lane]->ends_lane = false;
+        last[instruction->lane] = &binding->instructions[i];
+        binding->instructions[i].ends_lane = depth == 0;
         binding->commands += times[depth];
-        binding->launches[i].waits_on_host = waits_on_host(runner, plan, instruction);
+        binding->instructions[i].waits_on_host = waits_on_host(runner, plan, instruction);
     }
     ARRAY_EACH (const struct store, store, &plan->stores)
         if (store->kind != STORE_HOST)
@@ -172,7 +177,7 @@ cldag_status runner_bind(struct runner *runner, const struct plan *plan, struct 
 {
     *binding = (struct binding){.plan = plan};
     TRY(ALLOCATE(&binding->stores, plan->stores.count));
-    TRY(ALLOCATE(&binding->launches, plan->instructions.count));
+    TRY(ALLOCATE(&binding->instructions, plan->instructions.count));
     survey(runner, binding);
     return team_run(&runner->team, binding->domains, bind_domain,
                     &(struct binder){runner, binding});
@@ -180,9 +185,9 @@ cldag_status runner_bind(struct runner *runner, const struct plan *plan, struct 
 
 void binding_free(struct binding *binding)
 {
-    for (size_t i = 0; binding->launches && i < binding->plan->instructions.count; i++)
-        if (binding->launches[i].is_private)
-            kernel_release(binding->launches[i].kernel);
+    for (size_t i = 0; binding->instructions && i < binding->plan->instructions.count; i++)
+        if (binding->instructions[i].is_private)
+            kernel_release(binding->instructions[i].kernel);
     free(binding->stores);
-    free(binding->launches);
+    free(binding->instructions);
 }

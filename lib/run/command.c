@@ -22,7 +22,7 @@ const void *argument_value(const struct binding *binding, const struct task_argu
     return late;
 }
 
-static cldag_status set_buffer(const struct bound_launch *bound, uint32_t position,
+static cldag_status set_buffer(const struct bound_instruction *bound, uint32_t position,
                                const struct allocation *slab, uint32_t *next_origin)
 {
     const uint64_t origin = slab->begin;
@@ -38,7 +38,7 @@ cldag_status command_set_arguments(const struct binding *binding, uint32_t launc
     const struct plan *const plan = binding->plan;
     const struct instruction *const instruction = &plan->instructions.items[launch];
     const struct task *const task = &plan->tasks.items[instruction->task];
-    const struct bound_launch *const bound = &binding->launches[launch];
+    const struct bound_instruction *const bound = &binding->instructions[launch];
     const uint32_t device = lane_device(instruction->lane);
     uint32_t next_origin = task->argument_count;
     for (uint32_t i = 0; i < task->argument_count; i++) {
@@ -65,7 +65,7 @@ static cldag_status submit_launch(const struct binding *binding, uint32_t index,
 {
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
     const struct task *const task = &binding->plan->tasks.items[instruction->task];
-    const struct bound_launch *const bound = &binding->launches[index];
+    const struct bound_instruction *const bound = &binding->instructions[index];
     struct launch_range range = {.dimensions = (cl_uint)task->dimensions + bound->carries_size};
     for (int d = 0; d < DIMENSIONS; d++) {
         range.offset[d] =
@@ -118,7 +118,7 @@ cldag_status command_submit(struct runner *runner, const struct binding *binding
 {
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
     if (instruction->operation == OP_LAUNCH)
-        return binding->launches[index].kernel
+        return binding->instructions[index].kernel
                    ? submit_launch(binding, index, iterations, submission)
                    : submit_native(runner, binding, index, iterations, submission);
     if (instruction->operation != OP_COPY)

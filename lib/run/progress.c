@@ -6,7 +6,9 @@
 #include <sched.h>
 
 enum {
-    SPIN_NANOSECONDS = 300000, /* a sleep overshoots by about 60 µs, so short waits do without */
+    /* A sleep overshoots by about 60 µs, so short waits do without. */
+    SPIN_NANOSECONDS = 300000,
+    EAGER_SPIN_NANOSECONDS = 2500000,
     LONGEST_PAUSE = 1000000,
     PAUSE_DIVISOR = 64
 };
@@ -96,12 +98,12 @@ bool progress_take_decision(struct progress *progress, uint32_t thread, bool *ho
     return true;
 }
 
-void progress_pause(struct progress *progress, uint64_t seen, int64_t *idle_since)
+void progress_pause(struct progress *progress, uint64_t seen, bool is_eager, int64_t *idle_since)
 {
     const int64_t now = clock_nanoseconds();
     if (*idle_since == 0)
         *idle_since = now;
-    if (now - *idle_since < SPIN_NANOSECONDS) {
+    if (now - *idle_since < (is_eager ? EAGER_SPIN_NANOSECONDS : SPIN_NANOSECONDS)) {
         sched_yield();
         return;
     }

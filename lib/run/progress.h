@@ -46,7 +46,8 @@ bool progress_take_decision(struct progress *progress, uint32_t thread, bool *ho
 
 /* Lets a little time pass, or less if `changes` is no longer `seen`. Drivers are polled, because
  * their own waits spin a core and cannot watch several events. The pause grows with the time since
- * `*idle_since`, which the caller zeroes whenever it gets on, so it adds only a few percent. */
-void progress_pause(struct progress *progress, uint64_t seen, int64_t *idle_since);
+ * `*idle_since`, which the caller zeroes whenever it gets on, so it adds only a few percent. An
+ * eager caller spins for longer before it sleeps. */
+void progress_pause(struct progress *progress, uint64_t seen, bool is_eager, int64_t *idle_since);
 
 #endif

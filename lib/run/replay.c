@@ -46,6 +46,17 @@ static void report_progress(struct run *run, int64_t *reported_at)
     *reported_at = clock_nanoseconds();
 }
 
+/* Spinning gains nothing while a device has a full window, and takes a core from a CPU device. */
+static bool is_eager(const struct replayer *replayer)
+{
+    for (uint32_t i = 0; i < replayer->lane_count; i++)
+        if (!lane_has_room(&replayer->lanes[i]) ||
+            replayer->machine->devices[lane_device(replayer->lanes[i].index)].kind ==
+                CLDAG_DEVICE_CPU)
+            return false;
+    return replayer->thread != HOST_THREAD;
+}
+
 static cldag_status step(struct replayer *replayer, bool *is_finished, int64_t *idle_since)
 {
     struct run *const run = replayer->run;
@@ -66,7 +77,7 @@ static cldag_status step(struct replayer *replayer, bool *is_finished, int64_t *
     TRY(settle(replayer, is_finished));
     TRY(poll(replayer, &has_advanced));
     if (!has_advanced && !*is_finished)
-        progress_pause(&run->progress, seen, idle_since);
+        progress_pause(&run->progress, seen, is_eager(replayer), idle_since);
     return CLDAG_OK;
 }
 

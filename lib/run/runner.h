@@ -36,13 +36,14 @@ struct binding {
     bool uses_lane[LANE_LIMIT];
     double commands;            /* in a run, at most */
     struct allocation **stores; /* NULL for the user's array */
-    struct bound_launch {
+    struct bound_instruction {
         cl_kernel kernel;
         bool is_wrapped, carries_size;
         bool
             is_private; /* the kernel is this launch's own, so a run sets its arguments only once */
+        bool ends_lane; /* it is the last there, and in no loop */
         bool waits_on_host; /* rather than by a wait list */
-    } * launches;           /* for each instruction */
+    } * instructions;
 };
 
 /* Builds kernels and gets host memory. Allocations only grow, so a binding holds for good. On

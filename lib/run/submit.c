@@ -27,7 +27,7 @@ static bool is_ready(const struct replayer *replayer, const struct lane *lane, c
 {
     const struct instruction *const instruction = held_instruction(replayer, held);
     const bool waits_on_host =
-        replayer->run->binding->launches[held[HELD_INSTRUCTION]].waits_on_host;
+        replayer->run->binding->instructions[held[HELD_INSTRUCTION]].waits_on_host;
     for (uint32_t i = 0; i < instruction->wait_count; i++) {
         const uint32_t other = waited_lane(replayer->plan, instruction, i);
         const uint64_t serial = held[HELD_WAITS + i];
@@ -90,7 +90,10 @@ static cldag_status enqueue(struct replayer *replayer, struct lane *lane, const 
         waits[at] = lane_event(replayer->own[other], serial);
     }
     submission.waits = submission.wait_count > 0 ? waits : NULL;
-    submission.event = instruction->signals || lane_needs_event(lane) ? &event : NULL;
+    submission.event = instruction->signals || lane_needs_event(lane) ||
+                               replayer->run->binding->instructions[index].ends_lane
+                           ? &event
+                           : NULL;
     const cldag_status status =
         command_submit(replayer->run->runner, replayer->run->binding, index,
                        held + HELD_WAITS + instruction->wait_count, &submission);

@@ -7,7 +7,7 @@ static cldag_status hold(struct replayer *replayer, struct lane *lane, uint32_t 
     const struct instruction *const instruction = &plan->instructions.items[index];
     const struct task *const task = &plan->tasks.items[instruction->task];
     /* Slabs and variables may have changed since the last run. */
-    if (replayer->latest[index] == 0 && replayer->run->binding->launches[index].is_private)
+    if (replayer->latest[index] == 0 && replayer->run->binding->instructions[index].is_private)
         TRY(blame_instruction(replayer, index,
                               command_set_arguments(replayer->run->binding, index, NULL)));
 
