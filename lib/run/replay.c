@@ -41,7 +41,7 @@ static void report_progress(struct run *run, int64_t *reported_at)
         return;
     const double fraction = (double)progress_furthest(&run->progress) / run->binding->commands;
     /* Only the end of a run is 1. */
-    if (function_report(run->runner, run->control, fraction < 1 ? fraction : 0.999) != 0)
+    if (function_report(run->runner, run->control, fraction < 0.999 ? fraction : 0.999) != 0)
         run->control->is_cancelled = true;
     *reported_at = clock_nanoseconds();
 }
