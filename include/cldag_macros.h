@@ -17,10 +17,13 @@
  * count. The list ends in a spare argument, so that it is never empty. */
 #define CLDAG_OPEN_(...) __VA_ARGS__
 #ifdef __cplusplus
+/* The includer may have wrapped <cldag.h> in extern "C". */
+extern "C++" {
 #include <initializer_list>
 inline cldag_arg cldag_same_(cldag_buffer *buffer)
 {
     return cldag_bare(buffer);
+}
 }
 #define CLDAG_ARG_(a) cldag_same_(a)
 #define CLDAG_LIST_(...) std::initializer_list<cldag_arg>{CLDAG_EACH_(__VA_ARGS__)}.begin()
