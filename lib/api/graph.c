@@ -18,6 +18,7 @@ cldag_graph *cldag_graph_new(cldag_context *context)
         return null_handle(HANDLE_GRAPH);
     if (ALLOCATE(&graph, 1) == CLDAG_OK) {
         handle_init(&graph->handle, context, &graph->graph.object, destroy);
+        graph->graph.number = ++context->graphs_made;
         handle_open(&graph->handle);
     }
     context_leave(context);

@@ -113,7 +113,7 @@ static void describe_index(struct describer *describer, const struct loop_index 
 {
     argument->index = &index->progression;
     for (int depth = 0; depth < describer->depth; depth++)
-        if (describer->open[depth].body == index->body)
+        if (describer->open[depth].body->number == index->body)
             argument->loop = describer->open[depth].task;
     if (argument->loop != NO_INDEX)
         describer->compiler->plan->tasks.items[argument->loop].is_counted = true;

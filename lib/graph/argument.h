@@ -34,7 +34,7 @@ static inline bool argument_is_value(const cldag_arg *argument)
 }
 
 struct loop_index {
-    const struct graph *body; /* only compared */
+    uint64_t body; /* its number, since it may be freed first */
     struct progression progression;
 };
 

@@ -1,6 +1,6 @@
 /* Arguments that are passed by value. */
 #include "base/type.h"
-#include "graph/argument.h"
+#include "graph/graph.h"
 
 #include <math.h>
 #include <string.h>
@@ -51,7 +51,7 @@ static bool is_whole(double number)
 
 static cldag_status take_index(const cldag_arg *given, struct argument *argument)
 {
-    const struct loop_index index = {graph_of(given->loop),
+    const struct loop_index index = {graph_of(given->loop)->number,
                                      {given->type, given->numbers[0], given->numbers[1]}};
     if (!type_is_number(given->type))
         return FAIL(CLDAG_ERROR_ARGUMENT, "a loop's index is an integer, a float or a double");

@@ -100,6 +100,7 @@ static inline struct graph *node_body(const cldag_node *node, size_t which)
 
 struct graph {
     struct object object;
+    uint64_t number; /* no other graph of its context ever has it */
     ARRAY(cldag_node *) nodes;
     uint64_t edits; /* a plan holds while this is unchanged, in the graph and its bodies */
     int depth;      /* how many blocks it has stood inside at most */
