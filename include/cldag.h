@@ -346,7 +346,7 @@ cldag_status cldag_call_array(cldag_program *program, const char *name, cldag_ra
                               const cldag_arg *arguments, size_t count);
 
 /* A host array as an argument of cldag_call. The kernel reads it, and unless its pointer is const,
- * changes it, within `footprint`. */
+ * changes it, within `footprint`. Two arrays that it changes are the same or do not overlap. */
 cldag_arg cldag_array(const void *host, cldag_type type, cldag_shape shape, const char *footprint);
 
 /* ---- Nodes ---------------------------------------------------------------------------------- */

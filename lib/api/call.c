@@ -24,12 +24,46 @@ static bool is_written(const struct kernel *kernel, size_t index)
     return kernel && index < kernel->parameters.count && !kernel->parameters.items[index].is_const;
 }
 
+static uintptr_t array_end(const cldag_arg *array)
+{
+    struct buffer described = {0};
+    /* A wrong type or shape is left for the array's buffer to report. */
+    if (buffer_describe(&described, array->type, &array->shape) != CLDAG_OK)
+        return (uintptr_t)array->bytes;
+    return (uintptr_t)array->bytes + (size_t)box_volume(&described.extent) * described.element_size;
+}
+
+static bool share_bytes(const cldag_arg *a, const cldag_arg *b)
+{
+    if (a->kind != ARGUMENT_ARRAY || b->kind != ARGUMENT_ARRAY)
+        return false;
+    const uintptr_t begin =
+        (uintptr_t)a->bytes > (uintptr_t)b->bytes ? (uintptr_t)a->bytes : (uintptr_t)b->bytes;
+    return begin < array_end(a) && begin < array_end(b);
+}
+
+/* Each written array is copied back whole, which would undo the writes to another. */
+static cldag_status check_overlaps(const struct kernel *kernel, const cldag_arg *given,
+                                   size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = i + 1; j < count && is_written(kernel, i); j++)
+            if (is_written(kernel, j) && !is_same_array(&given[i], &given[j]) &&
+                share_bytes(&given[i], &given[j]))
+                return FAIL(CLDAG_ERROR_ARGUMENT,
+                            "the arrays of arguments %zu and %zu overlap, and the kernel may write "
+                            "both; pass one and the same array twice, or make a pointer const",
+                            i, j);
+    return CLDAG_OK;
+}
+
 static cldag_status call(cldag_graph *graph, cldag_program *program, const char *name,
                          cldag_range range, const cldag_arg *given, cldag_arg *arguments,
                          size_t count)
 {
     const struct kernel *const kernel =
         name ? kernel_list_find(&program->program.kernels, name) : NULL;
+    TRY(check_overlaps(kernel, given, count));
     for (size_t i = 0; i < count; i++) {
         arguments[i] = given[i];
         if (given[i].kind != ARGUMENT_ARRAY)
