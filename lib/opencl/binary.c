@@ -119,18 +119,23 @@ bool binary_load(const struct recipe *recipe, struct binary_slot *slot, cl_progr
     return *program;
 }
 
-/* Gives the first device's binary, or NULL. Not every driver can leave out the others. */
+/* Gives the first binary, or NULL. Not every driver can leave out the others. A wrapped context may
+ * have devices that the program was not built for, which have none. */
 static unsigned char *read_binary(cl_program program, size_t *size)
 {
     size_t sizes[DEVICE_LIMIT] = {0};
     size_t filled;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled) ||
-        sizes[0] == 0 || sizes[0] > CACHE_MAX_CONTENTS)
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled))
         return NULL;
     const size_t count = filled / sizeof *sizes;
-    size_t total = sizes[0];
-    for (size_t i = 1; i < count; i++)
+    size_t total = 0;
+    size_t first_size = 0;
+    for (size_t i = 0; i < count; i++) {
         total += sizes[i];
+        first_size = first_size > 0 ? first_size : sizes[i];
+    }
+    if (first_size == 0 || first_size > CACHE_MAX_CONTENTS)
+        return NULL;
     unsigned char *binaries[DEVICE_LIMIT] = {malloc(total)};
     if (!binaries[0])
         return NULL;
@@ -140,7 +145,7 @@ static unsigned char *read_binary(cl_program program, size_t *size)
         free(binaries[0]);
         return NULL;
     }
-    *size = sizes[0];
+    *size = first_size;
     return binaries[0];
 }
 

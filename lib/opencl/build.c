@@ -55,7 +55,7 @@ static cldag_status compile(const struct recipe *recipe, const struct source *so
     cl_int code;
     TRY(OPENCL_NEW(program, &code, clCreateProgramWithSource,
                    recipe->driver->domains[recipe->domain].context, 1, &text, NULL));
-    code = clBuildProgram(*program, 0, NULL, recipe->options, NULL, NULL);
+    code = clBuildProgram(*program, count, ids, recipe->options, NULL, NULL);
     const cldag_status status =
         code == CL_SUCCESS ? parameters_read(*program, signatures)
                            : explain(*program, failed_device(*program, ids, count), source, code);

@@ -148,9 +148,13 @@ cl_uint driver_domain_ids(const struct driver *driver, uint32_t domain,
                           cl_device_id ids[DEVICE_LIMIT])
 {
     cl_uint count = 0;
-    DEVICE_SET_EACH (device, driver->domains[domain].members)
-        if (count == 0 || ids[count - 1] != driver->devices[device].id)
-            ids[count++] = driver->devices[device].id;
+    DEVICE_SET_EACH (device, driver->domains[domain].members) {
+        cl_uint at = 0;
+        while (at < count && ids[at] != driver->devices[device].id)
+            at++;
+        ids[at] = driver->devices[device].id;
+        count += at == count;
+    }
     return count;
 }
 
