@@ -1,5 +1,5 @@
 /* Fills and copies a box. An element is UNITS of the type UNIT, and PACKED of them make 16 bytes,
- * or else PACKED is 1.
+ * or else PACKED is 1. FILLS says whether `fill` is wanted.
  *
  * A place is the index of the box's first element, and the steps from there for the ids y and z. A
  * row is the number of elements for each work-item, and in all, along x. */
@@ -29,6 +29,7 @@ bool is_pack(global const element *first, ulong2 row)
     return PACKED > 1 && own_count(row) == PACKED && (size_t)first % sizeof(uint4) == 0;
 }
 
+#if FILLS
 kernel void fill(ulong2 row, global element *to, ulong4 to_place, element value)
 {
     to += first_index(to_place, row);
@@ -41,6 +42,7 @@ kernel void fill(ulong2 row, global element *to, ulong4 to_place, element value)
         for (size_t i = 0; i < own_count(row); i++)
             to[i] = value;
 }
+#endif
 
 kernel void copy(ulong2 row, global element *to, ulong4 to_place, global const element *from,
                  ulong4 from_place)

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { OPTIONS_SIZE = 192 };
+enum { OPTIONS_SIZE = 192, SAFE_VALUE_SIZE = 512 };
 
 struct built_in {
     char options[OPTIONS_SIZE]; /* these tell the two texts apart too */
@@ -33,9 +33,12 @@ cldag_status built_in_for_elements(cldag_context *context, size_t element_size, 
     };
     static const char *const units[] = {"uchar", "ushort", "uint", "ulong", "uint4"};
     const int bits = __builtin_ctzll(element_size | 16);
+    /* A fill takes an element by value, and a compiler may refuse a program for a large one. */
+    const bool fills = element_size <= SAFE_VALUE_SIZE || strcmp(name, "fill") == 0;
     struct built_in wanted = {0};
-    (void)snprintf(wanted.options, sizeof wanted.options, "-DUNIT=%s -DUNITS=%zu -DPACKED=%zu",
-                   units[bits], element_size >> bits, elements_packed(element_size));
+    (void)snprintf(wanted.options, sizeof wanted.options,
+                   "-DUNIT=%s -DUNITS=%zu -DPACKED=%zu -DFILLS=%d", units[bits],
+                   element_size >> bits, elements_packed(element_size), fills);
     return find(context, text, wanted, name, kernel);
 }
 
