@@ -10,15 +10,24 @@ static uint32_t pinning_device(const cldag_context *context)
     return 0;
 }
 
+static cldag_status pin(cldag_context *context, size_t bytes, struct allocation *made)
+{
+    if (bytes > (uint64_t)BOX_VOLUME_LIMIT)
+        return FAIL(CLDAG_ERROR_ARGUMENT,
+                    "%zu bytes are past the limit of 2^48; was the size negative?", bytes);
+    TRY(ARRAY_RESERVE(&context->pinned, context->pinned.count + 1));
+    TRY(allocation_on_host(&context->runner.driver, pinning_device(context), made,
+                           bytes > 0 ? bytes : 1, true));
+    context->pinned.items[context->pinned.count++] = *made;
+    return CLDAG_OK;
+}
+
 void *cldag_pinned_new(cldag_context *context, size_t bytes)
 {
     struct allocation made = {0};
     if (context_enter(context) != CLDAG_OK)
         return NULL;
-    if (ARRAY_RESERVE(&context->pinned, context->pinned.count + 1) == CLDAG_OK &&
-        allocation_on_host(&context->runner.driver, pinning_device(context), &made,
-                           bytes > 0 ? bytes : 1, true) == CLDAG_OK)
-        context->pinned.items[context->pinned.count++] = made;
+    (void)pin(context, bytes, &made);
     context_leave(context);
     return made.host;
 }
