@@ -55,7 +55,8 @@ const char *cldag_last_error(void);
  * CLDAG_SPLIT and CLDAG_LINK are read here too. */
 cldag_context *cldag_context_new(const char *devices);
 
-/* Cancels any runs, and also frees everything made from the context. Accepts NULL. */
+/* Cancels any runs, and also frees everything made from the context. Accepts NULL. In a function
+ * that one of its runs calls, it does nothing. */
 void cldag_context_free(cldag_context *context);
 
 /* The number of logical devices; 0 for NULL. */
@@ -253,7 +254,8 @@ cldag_node *cldag_add_copy_box(cldag_graph *graph, cldag_buffer *to, cldag_shape
 /* Reduces `input`, or the products of `a` and `b`, which have one type and shape, into a buffer of
  * one element. Elements are first converted to the result's type, which may be wider. They are
  * combined pairwise in an order that the shape alone fixes, so the result is the same bit for bit
- * on any number of devices. Each device reduces the rows that it holds. */
+ * on any number of devices. Each device reduces the rows that it holds. An empty input gives the
+ * operator's identity, which for a floating-point sum is -0. */
 cldag_node *cldag_add_reduce(cldag_graph *graph, cldag_buffer *result, cldag_operator operation,
                              cldag_buffer *input);
 cldag_node *cldag_add_dot(cldag_graph *graph, cldag_buffer *result, cldag_buffer *a,
@@ -316,7 +318,8 @@ cldag_node *cldag_add_if(cldag_graph *graph, cldag_condition condition, cldag_gr
 cldag_status cldag_run(cldag_graph *graph);
 
 /* Queues a run and returns at once. Its host arrays are in use until it ends. Editing the graph or
- * its bodies meanwhile does not affect it, but waits until its turn has come. */
+ * its bodies meanwhile does not affect it, but waits until its turn has come. A node's function
+ * cannot wait, so there such an edit fails. */
 cldag_status cldag_start(cldag_graph *graph);
 
 /* Whether every run of the graph has ended. */
@@ -326,7 +329,7 @@ bool cldag_poll(cldag_graph *graph);
  * since the last wait. A node's function, or a progress function, cannot wait or run. */
 cldag_status cldag_wait(cldag_graph *graph);
 
-/* Asks every run of the graph to end early with CLDAG_CANCELLED, and returns at once. Commands that
+/* Asks every run of the graph to end early with CLDAG_CANCELLED, and does not wait. Commands that
  * a device already has still finish. */
 void cldag_cancel(cldag_graph *graph);
 
@@ -368,7 +371,8 @@ void cldag_node_after(cldag_node *node, cldag_node *earlier);
 void cldag_node_set_host(cldag_node *node, const void *host);
 
 /* How often a loop ran its body, the last time that a run reached it; for an if, 1 if the condition
- * held. During a run it is the count so far. */
+ * held. During a run it is the count so far. A repeat gives its whole count once a run has begun.
+ */
 size_t cldag_node_iterations(const cldag_node *node);
 
 /* The number of devices that the node's last run used; 0 before its first. */

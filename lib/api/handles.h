@@ -15,8 +15,8 @@ struct handle {
 };
 
 struct cldag_context {
-    /* Guards the objects and the queue. It is not held while programs build or plans run; the
-     * plans, the slabs and the runner belong to whoever has the queue's turn. */
+    /* Guards the objects and the queue. It is not held while the user's programs build or plans
+     * run; the plans, the slabs and the runner belong to whoever has the queue's turn. */
     pthread_mutex_t lock;
     pthread_cond_t changed; /* a run was queued, planned or ended */
     struct handle handles;
