@@ -192,6 +192,48 @@ START_TEST(items_touch_the_bounding_box_of_their_subscripts)
 }
 END_TEST
 
+/* Whether the boxes of `items` take in an element that none of them touches. */
+static bool shows_a_gap(const struct model *model, const struct footprint *footprint,
+                        const struct box *items)
+{
+    struct footprint_boxes boxes;
+    footprint_evaluate(footprint, items, local, &boxes);
+    for (size_t i = 0; i < boxes.count; i++) {
+        for (int64_t j = 0; j < box_volume(&boxes.box[i]); j++) {
+            const struct box element = point_at(&boxes.box[i], j);
+            bool is_touched = false;
+            for (int64_t k = 0; k < box_volume(items) && !is_touched; k++) {
+                const struct box item = point_at(items, k);
+                const struct box own = subscripts(model, &item);
+                is_touched = model_touches(model, &own, &element);
+            }
+            if (!is_touched)
+                return true;
+        }
+    }
+    return false;
+}
+
+START_TEST(no_gap_goes_unnoticed)
+{
+    uint64_t seed = (uint64_t)_i;
+    int solid = 0;
+    for (int round = 0; round < 10 * ROUNDS; round++) {
+        struct model model;
+        struct footprint *const footprint = random_model(&seed, _i, &model);
+        const bool has_gaps = footprint_has_gaps(footprint);
+        solid += !has_gaps;
+        for (int i = 0; i < 8 && !has_gaps; i++) {
+            const struct box items = i ? random_box(&seed, &model.scope.range) : model.scope.range;
+            if (shows_a_gap(&model, footprint, &items))
+                ck_abort_msg("%s has a gap", model.text);
+        }
+        free(footprint);
+    }
+    ck_assert_int_gt(solid, ROUNDS / 2);
+}
+END_TEST
+
 START_TEST(steps_are_where_a_dividing_bound_changes)
 {
     uint64_t seed = (uint64_t)_i;
@@ -226,6 +268,7 @@ Suite *test_suite(void)
     TCase *const tests = tcase_create("footprint_random");
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, items_touch_the_bounding_box_of_their_subscripts, 1, DIMENSIONS + 1);
+    tcase_add_loop_test(tests, no_gap_goes_unnoticed, 1, DIMENSIONS + 1);
     tcase_add_loop_test(tests, steps_are_where_a_dividing_bound_changes, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
