@@ -174,6 +174,34 @@ tests_api_macros_test_LDADD = $(api_test_libs)
 test_programs += tests/api/nodes_test
 tests_api_nodes_test_LDADD = $(api_test_libs)
 
+## Whole applications
+
+check_LTLIBRARIES += tests/apps/libshared.la
+tests_apps_libshared_la_SOURCES = tests/apps/fixture.c tests/apps/fixture.h
+apps_test_libs = tests/apps/libshared.la tests/api/libshared.la tests/layer/libtestlayer.la \
+	$(internal_test_libs)
+
+test_programs += tests/apps/arguments_test
+tests_apps_arguments_test_LDADD = $(apps_test_libs)
+test_programs += tests/apps/boxes_test
+tests_apps_boxes_test_LDADD = $(apps_test_libs)
+test_programs += tests/apps/cancel_test
+tests_apps_cancel_test_LDADD = $(apps_test_libs)
+test_programs += tests/apps/conditions_test
+tests_apps_conditions_test_LDADD = $(apps_test_libs)
+test_programs += tests/apps/host_test
+tests_apps_host_test_LDADD = $(apps_test_libs)
+test_programs += tests/apps/native_test
+tests_apps_native_test_LDADD = $(apps_test_libs)
+test_programs += tests/apps/queue_test
+tests_apps_queue_test_LDADD = $(apps_test_libs)
+test_programs += tests/apps/reduce_test
+tests_apps_reduce_test_LDADD = $(apps_test_libs)
+test_programs += tests/apps/values_test
+tests_apps_values_test_LDADD = $(apps_test_libs)
+test_programs += tests/apps/wrap_test
+tests_apps_wrap_test_LDADD = $(apps_test_libs)
+
 ## Random graphs
 
 check_LTLIBRARIES += tests/random/libshared.la
