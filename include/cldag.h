@@ -371,8 +371,7 @@ void cldag_node_after(cldag_node *node, cldag_node *earlier);
 void cldag_node_set_host(cldag_node *node, const void *host);
 
 /* How often a loop ran its body, the last time that a run reached it; for an if, 1 if the condition
- * held. During a run it is the count so far. A repeat gives its whole count once a run has begun.
- */
+ * held. During a run it is the count so far. A repeat that has begun gives its whole count. */
 size_t cldag_node_iterations(const cldag_node *node);
 
 /* The number of devices that the node's last run used; 0 before its first. */
