@@ -23,7 +23,7 @@ struct stride_pattern stride_pattern_of(const struct array_view *view,
         const size_t size = (size_t)box_size(box, d);
         const bool goes_on = count[level] * pitch[level] == view->pitch[d] &&
                              count[level] * other_pitch == other->pitch[d];
-        if (size > 1 && !goes_on) {
+        if (size > 1 && !goes_on && d < DIMENSIONS - 1) {
             pitch[++level] = view->pitch[d];
             other_pitch = other->pitch[d];
         }

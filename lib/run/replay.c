@@ -70,9 +70,10 @@ static cldag_status step(struct replayer *replayer, bool *is_finished, int64_t *
         /* The next submission may block, so other threads hear the news first. */
         return run->progress.reader_count > 1 ? poll(replayer, &has_advanced) : CLDAG_OK;
     }
-    if (replayer->held_count < HELD_LIMIT)
+    const uint32_t held = replayer->held_count;
+    if (held < HELD_LIMIT)
         TRY(walk_on(replayer, &has_advanced));
-    if (has_advanced)
+    if (replayer->held_count > held)
         return CLDAG_OK;
     TRY(settle(replayer, is_finished));
     TRY(poll(replayer, &has_advanced));
