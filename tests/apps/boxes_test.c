@@ -43,8 +43,11 @@ static size_t volume(cldag_box box)
 static size_t host_offset(cldag_box box, size_t index, const size_t steps[3])
 {
     size_t offset = 0;
-    for (size_t d = box.shape.dimensions; d-- > 0; index /= box.shape.size[d])
-        offset += index % box.shape.size[d] * *steps++;
+    for (size_t d = 0; d < 3 && d < box.shape.dimensions; d++) {
+        const size_t size = box.shape.size[box.shape.dimensions - 1 - d];
+        offset += index % size * steps[d];
+        index /= size;
+    }
     return offset;
 }
 

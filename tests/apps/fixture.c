@@ -159,3 +159,12 @@ int log_int(void *log, void *const *arguments)
     own->values[own->count++] = *(const int *)arguments[0];
     return 0;
 }
+
+void assert_log(const struct log *log, const int *expected, size_t count, int line)
+{
+    ck_assert_msg(log->count == count, "line %d: the log has %zu entries, not %zu", line,
+                  log->count, count);
+    for (size_t i = 0; i < count; i++)
+        ck_assert_msg(log->values[i] == expected[i], "line %d: entry %zu is %d, not %d", line, i,
+                      log->values[i], expected[i]);
+}

@@ -64,10 +64,8 @@ struct log {
 int log_int(void *log, void *const *arguments);
 
 #define ASSERT_LOG(log, ...)                                                                       \
-    do {                                                                                           \
-        const int expected[] = {__VA_ARGS__};                                                      \
-        ck_assert_uint_eq((log).count, COUNT_OF(expected));                                        \
-        ck_assert_mem_eq((log).values, expected, sizeof expected);                                 \
-    } while (0)
+    assert_log(&(log), (const int[]){__VA_ARGS__},                                                 \
+               sizeof((const int[]){__VA_ARGS__}) / sizeof(int), __LINE__)
+void assert_log(const struct log *log, const int *expected, size_t count, int line);
 
 #endif
