@@ -2,46 +2,31 @@
 
 #include "plan/verify_checks.h"
 
-enum {
-    UNROLLED_PASSES = 3, /* a first, a last, and one with a pass on either side */
-    STEP_LIMIT = 1 << 22 /* since unrolling is exponential in the depth of loops */
-};
-
-static cldag_status unroll(struct verifier *verifier)
+static cldag_status check_pattern(struct verifier *verifier, uint32_t pattern)
 {
-    const struct plan *const plan = verifier->plan;
-    struct {
-        uint32_t start;
-        uint64_t passes_left;
-    } loops[LOOP_DEPTH_LIMIT + 1] = {0};
-    int depth = 0;
-    for (uint32_t i = 0; i < plan->instructions.count; i++) {
-        const struct instruction *const instruction = &plan->instructions.items[i];
-        if (verifier->steps.count == STEP_LIMIT)
-            return FAULT("it unrolls to more than %d steps; verify fewer nested loops", STEP_LIMIT);
-        TRY(ARRAY_PUSH(&verifier->steps, i));
-        if (instruction->operation == OP_LOOP) {
-            loops[++depth].start = i;
-            loops[depth].passes_left =
-                instruction->times < UNROLLED_PASSES ? instruction->times : UNROLLED_PASSES;
-        } else if (instruction->operation == OP_END_LOOP) {
-            if (--loops[depth].passes_left > 0)
-                i = loops[depth].start;
-            else
-                depth--;
-        }
-    }
-    return CLDAG_OK;
+    TRY(verify_steps(verifier, pattern));
+    TRY(verify_order(verifier));
+    return verify_versions(verifier);
 }
 
 static cldag_status run_checks(struct verifier *verifier)
 {
-    TRY(verify_waits(verifier->plan));
+    TRY(verify_tables(verifier));
     TRY(verify_form(verifier));
+    TRY(verify_waits(verifier->plan));
     TRY(verify_executions(verifier->plan));
-    TRY(unroll(verifier));
-    TRY(verify_order(verifier));
-    return verify_versions(verifier);
+    TRY(check_pattern(verifier, PATTERN_ALWAYS));
+    bool decides = false;
+    ARRAY_EACH (const struct instruction, instruction, &verifier->plan->instructions)
+        decides |= instruction->operation == OP_TEST;
+    for (uint32_t pattern = PATTERN_NEVER; decides && pattern < PATTERNS; pattern++) {
+        const cldag_status status = check_pattern(verifier, pattern);
+        if (status != CLDAG_OK) {
+            error_prefix("with the decisions of pattern %u", pattern);
+            return status;
+        }
+    }
+    return CLDAG_OK;
 }
 
 cldag_status plan_verify(const struct plan *plan, const struct machine *machine)

@@ -5,7 +5,7 @@
 #include "plan/plan.h"
 
 /* Fails with CLDAG_ERROR_INTERNAL, naming the instructions, unless the plan is well formed and has
- * no race, no stale read and no deadlock. */
+ * no race, no stale read and no deadlock, under several patterns of its decisions. */
 cldag_status plan_verify(const struct plan *plan, const struct machine *machine);
 
 #endif

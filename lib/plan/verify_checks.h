@@ -15,12 +15,17 @@ struct verifier {
     const struct plan *plan;
     const struct machine *machine;
     access_list *accesses; /* for each instruction */
-    ARRAY(uint32_t) steps; /* the instructions in serial order with loops unrolled, markers too */
+    ARRAY(uint32_t)
+        steps; /* the instructions in serial order with loops unrolled, but no markers */
 };
 
+/* How conditions fall. The patterns between these are seeded mixtures. */
+enum { PATTERN_ALWAYS, PATTERN_NEVER, PATTERNS = 10 };
+
+/* Loops and their counts, which are on no lane. */
 static inline bool is_loop_marker(const struct instruction *instruction)
 {
-    return instruction->operation == OP_LOOP || instruction->operation == OP_END_LOOP;
+    return instruction->operation >= OP_LOOP && instruction->operation <= OP_COUNT;
 }
 
 /* Whether the execution of a task stops just before `index`, given that one is under way. */
@@ -30,14 +35,43 @@ static inline bool ends_execution(const struct plan *plan, uint32_t index)
            is_loop_marker(&plan->instructions.items[index]);
 }
 
+static inline bool is_store_of(const struct plan *plan, uint32_t store, enum store_kind kind,
+                               uint32_t buffer)
+{
+    return store < plan->stores.count && plan->stores.items[store].kind == kind &&
+           plan->stores.items[store].buffer == buffer;
+}
+
+struct byte_span {
+    size_t begin, end;
+};
+
+/* From the first byte of an access to a user's array or a mirror, to just past the last. */
+static inline struct byte_span bytes_on_host(const struct plan *plan, const struct access *access)
+{
+    const struct array_view view = plan_view(plan, access->store, access->buffer, &access->box);
+    struct byte_span span = {0, plan->buffers.items[access->buffer].element_size};
+    for (int d = 0; d < DIMENSIONS; d++) {
+        span.begin += (size_t)(access->box.begin[d] - view.origin[d]) * view.pitch[d];
+        span.end += (size_t)(access->box.end[d] - 1 - view.origin[d]) * view.pitch[d];
+    }
+    return span;
+}
+
+/* Buffers, stores and tasks agree with each other and with the machine. */
+cldag_status verify_tables(const struct verifier *verifier);
+
+/* Instructions are well formed, each taken alone. Fills in `accesses`. */
+cldag_status verify_form(struct verifier *verifier);
+
 /* Loops nest, and waits cannot deadlock. */
 cldag_status verify_waits(const struct plan *plan);
 
-/* Tables and instructions are well formed, each taken alone. Fills in `accesses`. */
-cldag_status verify_form(struct verifier *verifier);
-
 /* Instructions fall into executions of tasks, and the launches of each tile its range. */
 cldag_status verify_executions(const struct plan *plan);
+
+/* Fills in `steps`. On the way, each decision has its own test and each count is right. */
+cldag_status verify_steps(struct verifier *verifier, uint32_t pattern);
 
 /* These two follow `steps`. */
 cldag_status verify_order(const struct verifier *verifier);

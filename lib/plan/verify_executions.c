@@ -1,5 +1,5 @@
 /* Each execution of a task does the whole of it: launches tile the range, and the host store of an
- * upload or a download is touched all over. */
+ * upload or a download is touched all over that. */
 #include "plan/verify_checks.h"
 
 /* Space that the checks of one execution work in. */
@@ -14,20 +14,16 @@ static bool does_own_work(const struct task *task, const struct instruction *ins
     if (instruction->operation == OP_COPY)
         return (task->kind == TASK_UPLOAD && instruction->from == task->host) ||
                (task->kind == TASK_DOWNLOAD && instruction->to == task->host);
-    return instruction->operation != OP_BARRIER;
+    return instruction->operation == OP_LAUNCH || instruction->operation == OP_CALL ||
+           instruction->operation == OP_ZERO;
 }
 
 static cldag_status check_whole(const struct plan *plan, uint32_t first, struct coverage *coverage)
 {
     const struct task *const task = &plan->tasks.items[plan->instructions.items[first].task];
-    if (task->kind == TASK_BARRIER || task->kind == TASK_REPEAT)
+    if (task->kind == TASK_BARRIER || task->kind == TASK_REPEAT || task->kind == TASK_RETURN)
         return CLDAG_OK;
-    const struct box *whole = &task->range;
-    if (task->kind != TASK_KERNEL) {
-        REQUIRE(task->buffer < plan->buffers.count, first, "has a task with a buffer out of range");
-        whole = &plan->buffers.items[task->buffer].extent;
-    }
-    TRY(region_map_list(&coverage->map, whole, &coverage->regions));
+    TRY(region_map_list(&coverage->map, &task->range, &coverage->regions));
     ARRAY_EACH (const struct region, region, &coverage->regions)
         REQUIRE(region->value != 0, first, "starts an execution that leaves out part of its task");
     return CLDAG_OK;
@@ -44,7 +40,7 @@ static cldag_status check_execution(const struct plan *plan, uint32_t *next,
     do {
         const struct instruction *const instruction = &plan->instructions.items[*next];
         REQUIRE(instruction->task == task, *next, "is in an execution of another task");
-        if (instruction->operation == OP_LAUNCH)
+        if (instruction->operation == OP_LAUNCH || instruction->operation == OP_CALL)
             REQUIRE(region_map_max(&coverage->map, &instruction->box) == 0, *next,
                     "launches items a second time");
         if (does_own_work(&plan->tasks.items[task], instruction))

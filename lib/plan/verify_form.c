@@ -1,64 +1,38 @@
-/* What can be told of a table entry or an instruction by itself. */
+/* What can be told of an instruction by itself. */
 #include "plan/verify_checks.h"
 
-static bool store_is_in_range(const struct plan *plan, uint32_t index)
+static cldag_status check_buffer_argument(const struct plan *plan, uint32_t index,
+                                          const struct task *task,
+                                          const struct task_argument *argument)
 {
-    const struct store *const store = &plan->stores.items[index];
-    const bool has_buffer = store->buffer < plan->buffers.count;
-    const bool has_device = store->device < plan->device_count;
-    if (store->kind == STORE_SLAB)
-        return has_buffer && has_device && plan_slab(plan, store->buffer, store->device) == index;
-    if (store->kind == STORE_HOST)
-        return has_buffer;
-    return has_device && (store->kind == STORE_SCRATCH || store->kind == STORE_STAGING);
-}
-
-static bool is_store_of(const struct plan *plan, uint32_t store, enum store_kind kind,
-                        uint32_t buffer)
-{
-    return store < plan->stores.count && plan->stores.items[store].kind == kind &&
-           plan->stores.items[store].buffer == buffer;
-}
-
-static cldag_status check_buffer(const struct verifier *verifier, uint32_t index)
-{
-    const struct plan *const plan = verifier->plan;
-    const struct plan_buffer *const buffer = &plan->buffers.items[index];
-    const device_set all = machine_devices(verifier->machine);
-    if (region_map_max(&buffer->layout_before, &buffer->extent) > all ||
-        region_map_max(&buffer->layout_after, &buffer->extent) > all)
-        return FAULT("a layout of buffer %u names a device out of range", index);
-    for (uint32_t device = 0; device < plan->device_count; device++) {
-        const uint32_t slab = plan_slab(plan, index, device);
-        if (slab != NO_INDEX && !(is_store_of(plan, slab, STORE_SLAB, index) &&
-                                  plan->stores.items[slab].device == device))
-            return FAULT("store %u is not the slab of buffer %u on device %u", slab, index, device);
-    }
+    REQUIRE(argument->buffer < plan->buffers.count, index, "has a buffer out of range");
+    if (task->kind == TASK_CALL)
+        REQUIRE(is_store_of(plan, argument->mirror, STORE_MIRROR, argument->buffer), index,
+                "has a buffer without its mirror");
+    for (uint32_t d = 0; argument->privates != NO_INDEX && d < plan->device_count; d++)
+        REQUIRE(argument->privates + d < plan->buffers.count &&
+                    plan->buffers.items[argument->privates + d].is_temporary,
+                index, "has a private copy that is no temporary buffer");
+    if (footprint_uses_groups(argument->reads) || footprint_uses_groups(argument->writes))
+        for (int d = 0; d < DIMENSIONS; d++)
+            REQUIRE(d >= task->dimensions || task->local[d] > 0, index,
+                    "uses group ids with no local size");
     return CLDAG_OK;
 }
 
-static cldag_status check_tables(const struct verifier *verifier)
+static cldag_status check_late_value(const struct plan *plan, uint32_t index,
+                                     const struct task *task, const struct task_argument *argument)
 {
-    const struct plan *const plan = verifier->plan;
-    if (verifier->machine->device_count == 0 || verifier->machine->device_count > DEVICE_LIMIT)
-        return FAULT("the machine's device count is out of range");
-    if (plan->device_count != verifier->machine->device_count)
-        return FAULT("it is for %u devices, and the machine has %u", plan->device_count,
-                     verifier->machine->device_count);
-    if (plan->slabs.count != plan->buffers.count * plan->device_count)
-        return FAULT("the table of slabs has the wrong size");
-    for (uint32_t i = 0; i < plan->buffers.count; i++)
-        TRY(check_buffer(verifier, i));
-    for (uint32_t i = 0; i < plan->stores.count; i++)
-        if (!store_is_in_range(plan, i))
-            return FAULT("store %u is out of range, or missing from the table of slabs", i);
+    REQUIRE(task->has_late_values, index, "has a late value that its task does not announce");
+    REQUIRE(argument->mirror == NO_INDEX ||
+                (argument->mirror < plan->stores.count &&
+                 plan->stores.items[argument->mirror].kind == STORE_MIRROR),
+            index, "takes a value from something other than a mirror");
+    const uint32_t own = plan->instructions.items[index].task;
+    REQUIRE(argument->loop == NO_INDEX ||
+                (argument->loop < own && own < plan->tasks.items[argument->loop].end),
+            index, "takes the index of a loop that does not hold it");
     return CLDAG_OK;
-}
-
-static bool lies_within(const struct box *inner, const struct box *outer)
-{
-    const struct box both = box_intersection(inner, outer);
-    return box_equal(&both, inner);
 }
 
 static cldag_status check_arguments(const struct plan *plan, uint32_t index,
@@ -67,13 +41,12 @@ static cldag_status check_arguments(const struct plan *plan, uint32_t index,
     REQUIRE((uint64_t)task->first_argument + task->argument_count <= plan->arguments.count, index,
             "has arguments out of range");
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct task_argument *argument = &plan->arguments.items[task->first_argument + i];
-        if (argument->reads || argument->writes)
-            REQUIRE(argument->buffer < plan->buffers.count, index, "has a buffer out of range");
-        if (footprint_uses_groups(argument->reads) || footprint_uses_groups(argument->writes))
-            for (int d = 0; d < DIMENSIONS; d++)
-                REQUIRE(d >= task->dimensions || task->local[d] > 0, index,
-                        "uses group ids with no local size");
+        const struct task_argument *const argument = &plan_arguments(plan, task)[i];
+        const bool is_buffer = argument->reads || argument->writes;
+        if (is_buffer)
+            TRY(check_buffer_argument(plan, index, task, argument));
+        if (argument->loop != NO_INDEX || (!is_buffer && argument->mirror != NO_INDEX))
+            TRY(check_late_value(plan, index, task, argument));
     }
     return CLDAG_OK;
 }
@@ -83,8 +56,11 @@ static cldag_status check_launch(const struct plan *plan, uint32_t index)
     const struct instruction *const launch = &plan->instructions.items[index];
     const struct task *const task = &plan->tasks.items[launch->task];
     const struct box *const box = &launch->box;
-    REQUIRE(task->kind == TASK_KERNEL, index, "launches a task that is no kernel");
-    REQUIRE(lies_within(box, &task->range), index, "launches items outside the range");
+    if (launch->operation == OP_CALL)
+        REQUIRE(task->kind == TASK_CALL, index, "calls a task that is no host function");
+    else
+        REQUIRE(task->kind == TASK_KERNEL, index, "launches a task that is no kernel");
+    REQUIRE(box_contains(&task->range, box), index, "launches items outside the range");
     for (int d = 0; d < DIMENSIONS; d++)
         if (task->local[d] != 0)
             REQUIRE(box->begin[d] % task->local[d] == 0 && box->end[d] % task->local[d] == 0, index,
@@ -116,23 +92,74 @@ static cldag_status check_copy(const struct verifier *verifier, uint32_t index)
     return CLDAG_OK;
 }
 
+static bool suits_lane(const struct instruction *instruction)
+{
+    switch (instruction->operation) {
+    case OP_MARK:
+        return true;
+    case OP_CALL:
+        return instruction->lane == lane_of(0, LANE_CALLS);
+    case OP_ZERO:
+    case OP_TEST:
+        return instruction->lane == lane_of(lane_device(instruction->lane), LANE_CONTROL);
+    default:
+        return lane_is_queue(instruction->lane);
+    }
+}
+
+static cldag_status check_test(const struct plan *plan, uint32_t index, const struct task *task)
+{
+    REQUIRE(task->kind == TASK_REPEAT && task_is_conditional(task), index, "tests no condition");
+    REQUIRE(plan->instructions.items[index].from == task->host &&
+                is_store_of(plan, task->host, STORE_MIRROR, task->buffer),
+            index, "tests something other than its task's mirror");
+    return CLDAG_OK;
+}
+
 static cldag_status check_operation(const struct verifier *verifier, uint32_t index)
 {
     const struct plan *const plan = verifier->plan;
     const struct instruction *const instruction = &plan->instructions.items[index];
-    REQUIRE(lane_device(instruction->lane) < plan->device_count, index, "has a lane out of range");
+    const enum operation operation = instruction->operation;
+    REQUIRE(operation <= OP_COUNT, index, "has an operation out of range");
     REQUIRE(instruction->task < plan->tasks.count, index, "has a task out of range");
-    if (instruction->operation == OP_BARRIER)
+    const struct task *const task = &plan->tasks.items[instruction->task];
+    if (is_loop_marker(instruction)) {
+        REQUIRE(task->kind == TASK_REPEAT && instruction->lane == NO_INDEX, index,
+                "is a loop marker with a lane or without a repeat");
         return CLDAG_OK;
+    }
+    REQUIRE(lane_device(instruction->lane) < plan->device_count, index, "has a lane out of range");
+    REQUIRE(suits_lane(instruction), index, "is on the wrong kind of lane");
+    if (operation == OP_BARRIER || operation == OP_MARK)
+        return CLDAG_OK;
+    if (operation == OP_TEST)
+        return check_test(plan, index, task);
     REQUIRE(!box_is_empty(&instruction->box), index, "has an empty box");
-    if (instruction->operation == OP_LAUNCH)
+    if (operation == OP_LAUNCH || operation == OP_CALL)
         return check_launch(plan, index);
     REQUIRE(instruction->buffer < plan->buffers.count, index, "has a buffer out of range");
-    if (instruction->operation == OP_COPY)
+    if (operation == OP_COPY)
         return check_copy(verifier, index);
-    REQUIRE(instruction->operation == OP_ZERO, index, "has an operation out of range");
-    REQUIRE(is_store_of(plan, instruction->to, STORE_HOST, instruction->buffer), index,
-            "zeroes something other than a host store of its buffer");
+    REQUIRE(is_store_of(plan, instruction->to, STORE_HOST, instruction->buffer) ||
+                is_store_of(plan, instruction->to, STORE_MIRROR, instruction->buffer),
+            index, "zeroes something other than a host store of its buffer");
+    return CLDAG_OK;
+}
+
+/* A copy or a zeroing, of a user's array or a mirror. */
+static cldag_status check_transfer(const struct plan *plan, uint32_t index,
+                                   const struct access *access)
+{
+    const struct task *const task = &plan->tasks.items[plan->instructions.items[index].task];
+    const struct store *const store = &plan->stores.items[access->store];
+    REQUIRE(task->kind == (access->writes ? TASK_DOWNLOAD : TASK_UPLOAD) &&
+                task->host == access->store && task->buffer == access->buffer &&
+                box_contains(&task->range, &access->box),
+            index, "touches a host store in a way that its task does not");
+    const struct byte_span span = bytes_on_host(plan, access);
+    REQUIRE(span.begin < span.end && span.end <= store->bytes, index,
+            "reaches outside the bytes of its host store");
     return CLDAG_OK;
 }
 
@@ -140,7 +167,7 @@ static cldag_status check_access(const struct plan *plan, uint32_t index,
                                  const struct access *access)
 {
     const struct plan_buffer *const buffer = &plan->buffers.items[access->buffer];
-    REQUIRE(lies_within(&access->box, &buffer->extent), index, "reaches outside its buffer");
+    REQUIRE(box_contains(&buffer->extent, &access->box), index, "reaches outside its buffer");
     REQUIRE(access->store != NO_INDEX, index, "touches a buffer that has no slab on its device");
     const struct store *const store = &plan->stores.items[access->store];
     if (store->kind == STORE_SCRATCH || store->kind == STORE_STAGING)
@@ -151,22 +178,19 @@ static cldag_status check_access(const struct plan *plan, uint32_t index,
     if (store->kind == STORE_SLAB)
         REQUIRE(access->box.begin[0] >= store->first_row && access->box.end[0] <= store->end_row,
                 index, "reaches outside the rows of its slab");
-    if (store->kind == STORE_HOST) {
-        const struct task *const task = &plan->tasks.items[plan->instructions.items[index].task];
-        REQUIRE(task->kind == (access->writes ? TASK_DOWNLOAD : TASK_UPLOAD) &&
-                    task->host == access->store && task->buffer == access->buffer,
-                index, "touches a host store in a way that its task does not");
-    }
+    const enum operation operation = plan->instructions.items[index].operation;
+    if ((store->kind == STORE_HOST || store->kind == STORE_MIRROR) &&
+        (operation == OP_COPY || operation == OP_ZERO))
+        TRY(check_transfer(plan, index, access));
+    REQUIRE(buffer->is_temporary || box_contains(&buffer->touched, &access->box), index,
+            "reaches outside what the plan says that it touches");
     return CLDAG_OK;
 }
 
 cldag_status verify_form(struct verifier *verifier)
 {
     const struct plan *const plan = verifier->plan;
-    TRY(check_tables(verifier));
     for (uint32_t i = 0; i < plan->instructions.count; i++) {
-        if (is_loop_marker(&plan->instructions.items[i]))
-            continue;
         TRY(check_operation(verifier, i));
         TRY(plan_accesses(plan, &plan->instructions.items[i], &verifier->accesses[i]));
         ARRAY_EACH (const struct access, access, &verifier->accesses[i])

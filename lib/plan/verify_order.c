@@ -3,8 +3,10 @@
  * is remembered: its lane puts the earlier ones before that. */
 #include "plan/verify_checks.h"
 
+#include <string.h>
+
 struct clock {
-    uint32_t step[DEVICE_LIMIT * LANES_PER_DEVICE];
+    uint32_t step[LANE_LIMIT];
 };
 
 struct use {
@@ -18,8 +20,8 @@ struct order {
     const struct plan *plan;
     uint32_t lane_count;
     struct clock *clocks; /* for each instruction, of its latest execution; zeros before any */
-    uint32_t latest[DEVICE_LIMIT * LANES_PER_DEVICE]; /* each lane's instruction, or NO_INDEX */
-    uint32_t barrier;                                 /* the latest join, or NO_INDEX */
+    uint32_t latest[LANE_LIMIT]; /* each lane's instruction, or NO_INDEX */
+    uint32_t barrier;            /* the latest join, or NO_INDEX */
     use_list *uses; /* for each store, and then one list for all host stores, which may overlap */
 };
 
@@ -29,28 +31,26 @@ static use_list *uses_of(const struct order *order, uint32_t store)
     return &order->uses[is_host ? order->plan->stores.count : store];
 }
 
-/* Whether the latest execution of `earlier`, if there is one, comes before that of `later`. */
-static bool comes_before(const struct order *order, uint32_t earlier, uint32_t later)
+/* Whether the latest execution of `earlier`, if there is one, is done by the time of `clock`. */
+static bool is_done_by(const struct order *order, uint32_t earlier, const struct clock *clock)
 {
     if (earlier == NO_INDEX)
         return true;
     const uint32_t lane = order->plan->instructions.items[earlier].lane;
-    return order->clocks[earlier].step[lane] <= order->clocks[later].step[lane];
+    return order->clocks[earlier].step[lane] <= clock->step[lane];
 }
 
-struct span {
-    uintptr_t begin, end;
-};
-
-static struct span host_span(const struct plan *plan, const struct access *access)
+/* Arrays that lie askew are compared by their first and last bytes alone. */
+static bool share_bytes(const struct plan *plan, const struct access *a, const struct access *b)
 {
-    const struct plan_buffer *const buffer = &plan->buffers.items[access->buffer];
-    const int64_t *const end = access->box.end;
-    const int64_t last[DIMENSIONS] = {end[0] - 1, end[1] - 1, end[2] - 1};
-    const uintptr_t host = (uintptr_t)plan->stores.items[access->store].host;
-    return (struct span){
-        host + (size_t)box_offset(&buffer->extent, access->box.begin) * buffer->element_size,
-        host + (size_t)(box_offset(&buffer->extent, last) + 1) * buffer->element_size};
+    const struct store *const one = &plan->stores.items[a->store];
+    const struct store *const other = &plan->stores.items[b->store];
+    if (one->host == other->host && memcmp(&one->view, &other->view, sizeof one->view) == 0)
+        return box_overlaps(&a->box, &b->box);
+    const struct byte_span first = bytes_on_host(plan, a);
+    const struct byte_span second = bytes_on_host(plan, b);
+    return (uintptr_t)one->host + first.begin < (uintptr_t)other->host + second.end &&
+           (uintptr_t)other->host + second.begin < (uintptr_t)one->host + first.end;
 }
 
 /* The accesses are to one store, or to two host stores. */
@@ -58,14 +58,11 @@ static bool conflict(const struct order *order, const struct access *a, const st
 {
     if (!a->writes && !b->writes)
         return false;
-    if (a->store != b->store) {
-        const struct span first = host_span(order->plan, a);
-        const struct span second = host_span(order->plan, b);
-        return first.begin < second.end && second.begin < first.end;
-    }
     const struct store *const store = &order->plan->stores.items[a->store];
+    if (store->kind == STORE_HOST)
+        return share_bytes(order->plan, a, b);
     const bool has_independent_elements =
-        store->kind == STORE_HOST ||
+        store->kind == STORE_MIRROR ||
         (store->kind == STORE_SLAB &&
          order->verifier->machine->devices[store->device].lanes_share_allocations);
     return !has_independent_elements || box_overlaps(&a->box, &b->box);
@@ -79,6 +76,14 @@ static void merge_clock(const struct order *order, struct clock *clock, uint32_t
             clock->step[lane] = other->step[lane];
 }
 
+static void merge_waits(const struct order *order, struct clock *clock,
+                        const struct instruction *instruction)
+{
+    for (uint32_t i = 0; i < instruction->wait_count; i++)
+        merge_clock(order, clock,
+                    order->plan->waits.items[instruction->first_wait + i].instruction);
+}
+
 /* The clock of the instruction's previous execution is no later than its lane's, so it can stay. */
 static void advance(struct order *order, uint32_t index, uint32_t step)
 {
@@ -86,9 +91,7 @@ static void advance(struct order *order, uint32_t index, uint32_t step)
     struct clock *const clock = &order->clocks[index];
     if (order->latest[instruction->lane] != NO_INDEX)
         merge_clock(order, clock, order->latest[instruction->lane]);
-    for (uint32_t i = 0; i < instruction->wait_count; i++)
-        merge_clock(order, clock,
-                    order->plan->waits.items[instruction->first_wait + i].instruction);
+    merge_waits(order, clock, instruction);
     clock->step[instruction->lane] = step;
     order->latest[instruction->lane] = index;
 }
@@ -96,26 +99,42 @@ static void advance(struct order *order, uint32_t index, uint32_t step)
 static cldag_status check_barriers(struct order *order, uint32_t index)
 {
     const struct instruction *const instruction = &order->plan->instructions.items[index];
-    if (!comes_before(order, order->barrier, index))
+    if (instruction->operation != OP_MARK &&
+        !is_done_by(order, order->barrier, &order->clocks[index]))
         return FAULT("instruction %u may run before the barrier %u", index, order->barrier);
     if (instruction->operation != OP_BARRIER ||
         order->plan->tasks.items[instruction->task].kind != TASK_BARRIER)
         return CLDAG_OK;
     for (uint32_t lane = 0; lane < order->lane_count; lane++)
-        if (!comes_before(order, order->latest[lane], index))
+        if (!is_done_by(order, order->latest[lane], &order->clocks[index]))
             return FAULT("instruction %u may run after the barrier %u", order->latest[lane], index);
     order->barrier = index;
     return CLDAG_OK;
 }
 
-static cldag_status check_races(const struct order *order, uint32_t index)
+static cldag_status check_races(const struct order *order, uint32_t index,
+                                const struct access *access, const struct clock *clock)
 {
-    ARRAY_EACH (const struct access, access, &order->verifier->accesses[index])
-        ARRAY_EACH (const struct use, use, uses_of(order, access->store))
-            if (!comes_before(order, use->instruction, index) &&
-                conflict(order, use->access, access))
-                return FAULT("instruction %u races with %u%s on store %u", index, use->instruction,
-                             use->instruction > index ? " of an earlier pass" : "", access->store);
+    ARRAY_EACH (const struct use, use, uses_of(order, access->store))
+        if (!is_done_by(order, use->instruction, clock) && conflict(order, use->access, access))
+            return FAULT("instruction %u races with %u%s on store %u", index, use->instruction,
+                         use->instruction > index ? " of an earlier pass" : "", access->store);
+    return CLDAG_OK;
+}
+
+/* The host reads a launch's values from mirrors as it submits it. By then it has held the launch
+ * for its own waits, but the lane may be far behind. */
+static cldag_status check_values(const struct order *order, uint32_t index)
+{
+    const struct instruction *const instruction = &order->plan->instructions.items[index];
+    ARRAY_EACH (const struct access, access, &order->verifier->accesses[index]) {
+        if (instruction->operation != OP_LAUNCH ||
+            order->plan->stores.items[access->store].kind != STORE_MIRROR)
+            continue;
+        struct clock submission = {0};
+        merge_waits(order, &submission, instruction);
+        TRY(check_races(order, index, access, &submission));
+    }
     return CLDAG_OK;
 }
 
@@ -133,10 +152,10 @@ static cldag_status follow_steps(struct order *order)
         }
     for (uint32_t step = 0; step < verifier->steps.count; step++) {
         const uint32_t index = verifier->steps.items[step];
-        if (is_loop_marker(&plan->instructions.items[index]))
-            continue;
+        TRY(check_values(order, index));
         advance(order, index, step + 1);
-        TRY(check_races(order, index));
+        ARRAY_EACH (const struct access, access, &verifier->accesses[index])
+            TRY(check_races(order, index, access, &order->clocks[index]));
         TRY(check_barriers(order, index));
     }
     return CLDAG_OK;

@@ -7,31 +7,56 @@
  * both. Without one the edge is void, or a hang if it is taken at its word. */
 #include "plan/verify_checks.h"
 
+static cldag_status check_loop(const struct plan *plan, uint32_t index)
+{
+    const struct instruction *const loop = &plan->instructions.items[index];
+    const struct task *const task = &plan->tasks.items[loop->task];
+    if (task_is_conditional(task))
+        REQUIRE(loop->times == task->times && loop->times > 0, index, "has not its task's limit");
+    else
+        REQUIRE(loop->times >= 2, index, "is a loop of fewer than 2 passes");
+    REQUIRE(task->times - loop->times <= 1, index, "makes more or fewer passes than its task");
+    return CLDAG_OK;
+}
+
 static cldag_status check_nesting(const struct plan *plan)
 {
+    const struct instruction *const code = plan->instructions.items;
+    uint32_t open[LOOP_DEPTH_LIMIT];
     int depth = 0;
     for (uint32_t i = 0; i < plan->instructions.count; i++) {
-        const struct instruction *const instruction = &plan->instructions.items[i];
-        if (instruction->operation == OP_LOOP) {
-            REQUIRE(instruction->times >= 2, i, "is a loop of fewer than 2 passes");
-            REQUIRE(++depth <= LOOP_DEPTH_LIMIT, i, "nests loops too deeply");
+        if (code[i].operation == OP_LOOP) {
+            TRY(check_loop(plan, i));
+            if (depth == LOOP_DEPTH_LIMIT)
+                return FAULT_AT(i, "nests loops too deeply");
+            open[depth++] = i;
         }
-        if (instruction->operation == OP_END_LOOP)
-            REQUIRE(--depth >= 0, i, "ends a loop that never began");
+        if (code[i].operation == OP_END_LOOP) {
+            if (depth == 0)
+                return FAULT_AT(i, "ends a loop that never began");
+            const uint32_t start = open[--depth];
+            REQUIRE(code[start].length == i - start - 1 && code[start].task == code[i].task, start,
+                    "does not match the end of its loop");
+        }
     }
     return depth == 0 ? CLDAG_OK : FAULT("a loop never ends");
 }
 
-/* The index just past the instruction at `start`, or past the whole loop if it begins one. */
-static uint32_t skip_statement(const struct plan *plan, uint32_t start)
+static bool is_in_loop(const struct plan *plan, uint32_t index, uint32_t loop)
 {
-    uint32_t i = start;
-    int depth = 0;
-    do {
-        const enum operation operation = plan->instructions.items[i++].operation;
-        depth += (operation == OP_LOOP) - (operation == OP_END_LOOP);
-    } while (depth > 0);
-    return i;
+    return index > loop && index <= loop + plan->instructions.items[loop].length;
+}
+
+/* Whether a conditional loop holds `target` but not `waiter`. */
+static bool may_be_skipped(const struct plan *plan, uint32_t target, uint32_t waiter)
+{
+    for (uint32_t i = 0; i < target; i++) {
+        const struct instruction *const loop = &plan->instructions.items[i];
+        if (loop->operation == OP_LOOP && task_is_conditional(&plan->tasks.items[loop->task]) &&
+            is_in_loop(plan, target, i) && !is_in_loop(plan, waiter, i))
+            return true;
+    }
+    return false;
 }
 
 /* Instructions from `horizon` on never run before the waiter. */
@@ -52,6 +77,8 @@ static cldag_status check_waiter(const struct plan *plan, uint32_t index, uint32
             return FAULT("instruction %u waits on %u, which never runs before it", index, target);
         if (!plan->instructions.items[target].signals)
             return FAULT("instruction %u waits on %u, which does not signal", index, target);
+        if (may_be_skipped(plan, target, index))
+            return FAULT("instruction %u waits on %u, which may be skipped", index, target);
     }
     return CLDAG_OK;
 }
@@ -60,8 +87,9 @@ cldag_status verify_waits(const struct plan *plan)
 {
     TRY(check_nesting(plan));
     for (uint32_t i = 0; i < plan->instructions.count;) {
-        const bool is_loop = plan->instructions.items[i].operation == OP_LOOP;
-        for (const uint32_t end = skip_statement(plan, i); i < end; i++)
+        const struct instruction *const first = &plan->instructions.items[i];
+        const bool is_loop = first->operation == OP_LOOP;
+        for (const uint32_t end = i + (is_loop ? first->length + 2 : 1); i < end; i++)
             TRY(check_waiter(plan, i, is_loop ? end : i));
     }
     return CLDAG_OK;

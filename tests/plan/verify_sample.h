@@ -12,9 +12,10 @@
 enum { LENGTH = 8, DEVICES = 2, WAITS_EACH = 4 };
 enum { GRID, BLURRED, BLANK, BUFFERS };
 enum { GRID_0, GRID_1, BLURRED_0, BLURRED_1, HALO_0, HALO_1, INPUT, OUTPUT, ZEROS, STORES };
-enum { UPLOAD, BLUR, BACK, JOIN, DOWNLOAD, DOWNLOAD_BLANK, TASKS };
+enum { UPLOAD, BLUR, BACK, JOIN, DOWNLOAD, DOWNLOAD_BLANK, REPEAT, TASKS };
 enum { OWN, NEIGHBOURS, GROUP, FOOTPRINTS };
-enum { COMPUTE_0, UPLOAD_0, DOWNLOAD_0, COMPUTE_1, UPLOAD_1, DOWNLOAD_1 };
+enum { COMPUTE_0, UPLOAD_0, DOWNLOAD_0, CONTROL_0, CALLS };
+enum { COMPUTE_1 = LANES_PER_DEVICE, UPLOAD_1, DOWNLOAD_1 };
 enum {
     PUT_0,
     PUT_1,
@@ -87,10 +88,21 @@ static inline struct instruction copy(uint32_t task, uint32_t lane, uint32_t fro
                                 .from = from, .to = to, .box = box};
 }
 
+static inline struct task_argument argument(uint32_t buffer, const struct footprint *reads,
+                                            const struct footprint *writes)
+{
+    struct task_argument made = task_argument_none();
+    made.buffer = buffer;
+    made.reads = reads;
+    made.writes = writes;
+    return made;
+}
+
 static inline void build_data(struct sample *s)
 {
     for (uint32_t i = 0; i < BUFFERS; i++)
-        s->buffers[i] = (struct plan_buffer){.extent = line(0, LENGTH), .element_size = 4};
+        s->buffers[i] = (struct plan_buffer){
+            .extent = line(0, LENGTH), .touched = line(0, LENGTH), .element_size = 4};
     for (uint32_t i = 0; i < COUNT_OF(s->slabs); i++)
         s->slabs[i] = i <= BLURRED_1 ? i : NO_INDEX;
     for (uint32_t device = 0; device < DEVICES; device++) {
@@ -106,6 +118,10 @@ static inline void build_data(struct sample *s)
     s->stores[INPUT] = (struct store){STORE_HOST, GRID, .host = (char *)s->host[0]};
     s->stores[OUTPUT] = (struct store){STORE_HOST, GRID, .host = (char *)s->host[1]};
     s->stores[ZEROS] = (struct store){STORE_HOST, BLANK, .host = (char *)s->host[2]};
+    for (uint32_t i = INPUT; i <= ZEROS; i++) {
+        s->stores[i].view = array_view_of(&s->buffers[GRID].extent, 4);
+        s->stores[i].bytes = sizeof *s->host;
+    }
 }
 
 static inline void build_tasks(struct sample *s)
@@ -114,18 +130,22 @@ static inline void build_tasks(struct sample *s)
     const struct footprint_scope scope = cube_scope(1, LENGTH, LENGTH);
     for (int i = 0; i < FOOTPRINTS; i++)
         ASSERT_OK(footprint_parse(texts[i], &scope, &s->footprints[i]));
-    s->arguments[0] = (struct task_argument){GRID, .reads = s->footprints[NEIGHBOURS]};
-    s->arguments[1] = (struct task_argument){BLURRED, .writes = s->footprints[OWN]};
-    s->arguments[2] = (struct task_argument){BLURRED, .reads = s->footprints[OWN]};
-    s->arguments[3] = (struct task_argument){GRID, .writes = s->footprints[OWN]};
-    s->tasks[UPLOAD] = (struct task){TASK_UPLOAD, .buffer = GRID, .host = INPUT};
+    s->arguments[0] = argument(GRID, s->footprints[NEIGHBOURS], NULL);
+    s->arguments[1] = argument(BLURRED, NULL, s->footprints[OWN]);
+    s->arguments[2] = argument(BLURRED, s->footprints[OWN], NULL);
+    s->arguments[3] = argument(GRID, NULL, s->footprints[OWN]);
+    s->tasks[UPLOAD] =
+        (struct task){TASK_UPLOAD, .range = scope.range, .buffer = GRID, .host = INPUT};
     s->tasks[BLUR] =
         (struct task){TASK_KERNEL, .dimensions = 1, .range = scope.range, .argument_count = 2};
     s->tasks[BACK] = s->tasks[BLUR];
     s->tasks[BACK].first_argument = 2;
+    s->tasks[REPEAT] = (struct task){TASK_REPEAT, .times = 1000};
     s->tasks[JOIN].kind = TASK_BARRIER;
-    s->tasks[DOWNLOAD] = (struct task){TASK_DOWNLOAD, .buffer = GRID, .host = OUTPUT};
-    s->tasks[DOWNLOAD_BLANK] = (struct task){TASK_DOWNLOAD, .buffer = BLANK, .host = ZEROS};
+    s->tasks[DOWNLOAD] =
+        (struct task){TASK_DOWNLOAD, .range = scope.range, .buffer = GRID, .host = OUTPUT};
+    s->tasks[DOWNLOAD_BLANK] =
+        (struct task){TASK_DOWNLOAD, .range = scope.range, .buffer = BLANK, .host = ZEROS};
 }
 
 static inline void build_code(struct sample *s)
@@ -133,7 +153,8 @@ static inline void build_code(struct sample *s)
     struct instruction *const code = s->code;
     code[PUT_0] = copy(UPLOAD, UPLOAD_0, INPUT, GRID_0, line(0, 4));
     code[PUT_1] = copy(UPLOAD, UPLOAD_1, INPUT, GRID_1, line(4, 8));
-    code[LOOP] = (struct instruction){OP_LOOP, .times = 1000};
+    code[LOOP] = (struct instruction){OP_LOOP, NO_INDEX, REPEAT, .times = 1000,
+                                      .length = END_LOOP - LOOP - 1};
     code[SEND_0] = copy(BLUR, DOWNLOAD_0, GRID_0, HALO_0, line(3, 4));
     code[SEND_1] = copy(BLUR, DOWNLOAD_1, GRID_1, HALO_1, line(4, 5));
     code[RECEIVE_0] = copy(BLUR, UPLOAD_0, HALO_1, GRID_0, line(4, 5));
@@ -142,11 +163,11 @@ static inline void build_code(struct sample *s)
     code[BLUR_1] = (struct instruction){OP_LAUNCH, COMPUTE_1, BLUR, .box = line(4, 8)};
     code[BACK_0] = (struct instruction){OP_LAUNCH, COMPUTE_0, BACK, .box = line(0, 4)};
     code[BACK_1] = (struct instruction){OP_LAUNCH, COMPUTE_1, BACK, .box = line(4, 8)};
-    code[END_LOOP].operation = OP_END_LOOP;
+    code[END_LOOP] = (struct instruction){OP_END_LOOP, NO_INDEX, .task = REPEAT};
     code[BARRIER] = (struct instruction){OP_BARRIER, COMPUTE_0, .task = JOIN};
     code[GET_0] = copy(DOWNLOAD, DOWNLOAD_0, GRID_0, OUTPUT, line(0, 4));
     code[GET_1] = copy(DOWNLOAD, DOWNLOAD_1, GRID_1, OUTPUT, line(4, 8));
-    code[ZERO] = (struct instruction){OP_ZERO,         UPLOAD_0,    DOWNLOAD_BLANK,
+    code[ZERO] = (struct instruction){OP_ZERO,         CONTROL_0,   DOWNLOAD_BLANK,
                                       .buffer = BLANK, .to = ZEROS, .box = line(0, 8)};
     const uint32_t starts[] = {PUT_0, SEND_0, BACK_0, BARRIER, GET_0, ZERO};
     for (size_t i = 0; i < COUNT_OF(starts); i++)

@@ -21,7 +21,9 @@ static void judge(const char *words, int at_line)
 /* The instruction keeps its place and its waits. */
 static void do_nothing_at(uint32_t index)
 {
-    s.code[index].operation = OP_BARRIER;
+    s.code[index].operation = OP_MARK;
+    if (s.code[index].lane == NO_INDEX)
+        s.code[index].lane = COMPUTE_0;
 }
 
 static void use_scratch(void)
@@ -36,8 +38,8 @@ static void link_devices(void)
 
 START_TEST(right_plans_pass)
 {
-    ACCEPTED(s.code[LOOP].times = 2);
-    ACCEPTED(s.code[LOOP].times = UINT64_MAX);
+    ACCEPTED(s.code[LOOP].times = s.tasks[REPEAT].times = 2);
+    ACCEPTED(s.code[LOOP].times = s.tasks[REPEAT].times = UINT64_MAX);
     ACCEPTED(s.tasks[BLUR].local[0] = 4);
     ACCEPTED(use_scratch(), link_devices());
     ACCEPTED(s.code[PUT_0].box = s.code[PUT_1].box = line(0, 8));
@@ -62,12 +64,11 @@ END_TEST
 
 START_TEST(indices_must_be_in_range)
 {
-    REFUSED("lane out of range", s.code[ZERO].lane = DOWNLOAD_1 + 1);
+    REFUSED("lane out of range", s.code[ZERO].lane = DEVICES * LANES_PER_DEVICE);
     REFUSED("task out of range", s.code[ZERO].task = TASKS);
     REFUSED("buffer out of range", s.code[ZERO].buffer = BUFFERS);
     REFUSED("buffer out of range", s.arguments[0].buffer = NO_INDEX);
-    REFUSED("buffer out of range", do_nothing_at(ZERO), s.tasks[DOWNLOAD_BLANK].buffer = BUFFERS);
-    REFUSED("operation out of range", s.code[ZERO].operation = OP_END_LOOP + 1);
+    REFUSED("operation out of range", s.code[ZERO].operation = OP_COUNT + 1);
     REFUSED("store out of range", s.code[PUT_0].to = STORES);
     REFUSED("arguments out of range", s.tasks[BACK].argument_count = 3);
     REFUSED("waits out of range", s.code[ZERO].first_wait = UINT32_MAX);
@@ -180,7 +181,7 @@ static void fetch_halo_after_the_write(void)
 /* Device 0 makes both launches that copy back, and the second reads what the first wrote. */
 static void read_own_write(void)
 {
-    s.arguments[2] = (struct task_argument){GRID, .reads = s.footprints[NEIGHBOURS]};
+    s.arguments[2] = argument(GRID, s.footprints[NEIGHBOURS], NULL);
     s.tasks[BACK].range = line(0, 4);
     s.code[BACK_0].box = line(0, 2);
     s.code[BACK_1].box = line(2, 4);
@@ -239,7 +240,9 @@ static void nest_loops(int depth)
 {
     static struct instruction code[2 * (LOOP_DEPTH_LIMIT + 1)];
     for (int i = 0; i < 2 * depth; i++)
-        code[i] = (struct instruction){i < depth ? OP_LOOP : OP_END_LOOP, .times = 3};
+        code[i] = (struct instruction){i < depth ? OP_LOOP : OP_END_LOOP, NO_INDEX, REPEAT,
+                                       .times = 3, .length = (uint32_t)(2 * (depth - i - 1))};
+    s.tasks[REPEAT].times = 3;
     s.plan.instructions.items = code;
     s.plan.instructions.count = 2 * (size_t)depth;
     s.plan.buffers.count = s.plan.slabs.count = s.plan.stores.count = 0;

@@ -52,8 +52,8 @@ static unsigned check_plan(const cldag_graph *graph, const struct machine *machi
                           plan_verify(&plan, machine) == CLDAG_OK;
     ck_assert_msg(is_sound, "seed %d: %.2000s", seed, cldag_last_error());
     ARRAY_EACH (const struct plan_buffer, buffer, &plan.buffers)
-        ASSERT_OK(
-            region_map_copy(&((struct buffer *)buffer->handle)->layout, &buffer->layout_after));
+        ASSERT_OK(region_map_paste(&((struct buffer *)buffer->handle)->layout,
+                                   &buffer->layout_after, &buffer->touched));
     const unsigned paths = paths_of(&plan, machine);
     plan_free(&plan);
     return paths;

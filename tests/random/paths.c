@@ -13,8 +13,8 @@ static unsigned paths_of_copy(const struct plan *plan, const struct device *devi
     const struct store *const from = &plan->stores.items[copy->from];
     const struct store *const to = &plan->stores.items[copy->to];
     const struct plan_buffer *const buffer = &plan->buffers.items[copy->buffer];
-    const struct stride_pattern pattern =
-        stride_pattern_of(&buffer->extent, &copy->box, buffer->element_size);
+    const struct array_view view = array_view_of(&buffer->extent, buffer->element_size);
+    const struct stride_pattern pattern = stride_pattern_of(&view, &view, &copy->box);
     const bool packs =
         from->kind == STORE_SLAB && to->kind == STORE_SCRATCH && stride_pattern_is_narrow(&pattern);
     const bool touches_host = from->kind == STORE_HOST || to->kind == STORE_HOST;

@@ -1,0 +1,121 @@
+#include "plan/verify_state.h"
+
+#include <inttypes.h>
+
+cldag_status versions_expect(struct versions *versions, const struct region_map *held,
+                             uint32_t buffer, const struct region *expected)
+{
+    TRY(region_map_list(held, &expected->box, versions->innermost));
+    ARRAY_EACH (const struct region, region, versions->innermost) {
+        const int64_t *const at = region->box.begin;
+        if (region->value != expected->value)
+            return FAULT("element [%" PRId64 "][%" PRId64 "][%" PRId64 "] of buffer %u is stale",
+                         at[0], at[1], at[2], buffer);
+    }
+    return CLDAG_OK;
+}
+
+cldag_status versions_expect_current(struct versions *versions, const struct region_map *held,
+                                     uint32_t buffer, const struct box *box)
+{
+    TRY(region_map_list(&versions->buffers[buffer].current, box, versions->inner));
+    ARRAY_EACH (const struct region, region, versions->inner)
+        TRY(versions_expect(versions, held, buffer, region));
+    return CLDAG_OK;
+}
+
+cldag_status versions_transfer(struct versions *versions, const struct region_map *from,
+                               struct region_map *to, const struct box *box)
+{
+    TRY(region_map_list(from, box, versions->innermost));
+    ARRAY_EACH (const struct region, region, versions->innermost)
+        TRY(region_map_set(to, &region->box, region->value));
+    return CLDAG_OK;
+}
+
+static cldag_status load_layout_before(struct versions *versions, uint32_t index)
+{
+    const struct plan_buffer *const buffer = &versions->plan->buffers.items[index];
+    struct buffer_state *const state = &versions->buffers[index];
+    TRY(region_map_list(&buffer->layout_before, &buffer->extent, versions->outer));
+    ARRAY_EACH (const struct region, region, versions->outer) {
+        if (region->value != 0)
+            TRY(region_map_set(&state->current, &region->box, FROM_BEFORE));
+        DEVICE_SET_EACH (device, region->value)
+            TRY(region_map_set(&state->on_device[device], &region->box, FROM_BEFORE));
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status check_layout_after(struct versions *versions, uint32_t index)
+{
+    const struct plan_buffer *const buffer = &versions->plan->buffers.items[index];
+    const struct buffer_state *const state = &versions->buffers[index];
+    if (state->is_unmerged)
+        return FAULT("the private copy %u is never merged", index);
+    if (buffer->is_temporary)
+        return CLDAG_OK;
+    TRY(region_map_list(&buffer->layout_after, &buffer->extent, versions->outer));
+    ARRAY_EACH (const struct region, region, versions->outer) {
+        if (region->value == 0 && region_map_max(&state->current, &region->box) != NEVER_WRITTEN)
+            return FAULT("the layout after names no device for written elements of buffer %u",
+                         index);
+        DEVICE_SET_EACH (device, region->value) {
+            const cldag_status status =
+                versions_expect_current(versions, &state->on_device[device], index, &region->box);
+            if (status != CLDAG_OK) {
+                error_prefix("the layout after names device %u", device);
+                return status;
+            }
+        }
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status follow_plan(struct versions *versions)
+{
+    const struct plan *const plan = versions->plan;
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        TRY(load_layout_before(versions, i));
+    for (uint32_t i = 0; i < plan->stores.count; i++)
+        if (plan->stores.items[i].kind == STORE_MIRROR)
+            TRY(region_map_set(&versions->parcels[i].versions,
+                               &plan->buffers.items[plan->stores.items[i].buffer].extent, GARBAGE));
+    TRY(versions_follow(versions));
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        TRY(check_layout_after(versions, i));
+    return CLDAG_OK;
+}
+
+static void free_state(const struct plan *plan, struct buffer_state *buffers,
+                       struct parcel *parcels)
+{
+    for (size_t i = 0; i < plan->buffers.count; i++) {
+        region_map_free(&buffers[i].current);
+        region_map_free(&buffers[i].written);
+        for (uint32_t device = 0; device < plan->device_count; device++)
+            region_map_free(&buffers[i].on_device[device]);
+    }
+    for (size_t i = 0; parcels && i < plan->stores.count; i++)
+        region_map_free(&parcels[i].versions);
+    free(buffers);
+    free(parcels);
+}
+
+cldag_status verify_versions(const struct verifier *verifier)
+{
+    const struct plan *const plan = verifier->plan;
+    struct buffer_state *buffers = NULL;
+    struct parcel *parcels = NULL;
+    region_list lists[3] = {0};
+    TRY(ALLOCATE(&buffers, plan->buffers.count));
+    cldag_status status = ALLOCATE(&parcels, plan->stores.count);
+    if (status == CLDAG_OK)
+        status =
+            follow_plan(&(struct versions){verifier, plan, buffers, parcels, .outer = &lists[0],
+                                           .inner = &lists[1], .innermost = &lists[2]});
+    free_state(plan, buffers, parcels);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        ARRAY_FREE(&lists[i]);
+    return status;
+}
