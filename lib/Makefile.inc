@@ -39,7 +39,8 @@ library_sources = \
 	lib/opencl/signature.c \
 	lib/plan/access.c lib/plan/overlap.c lib/plan/plan.c lib/plan/plan.h lib/plan/task.h \
 	lib/plan/verify.c lib/plan/verify.h lib/plan/verify_checks.h lib/plan/verify_executions.c \
-	lib/plan/verify_form.c lib/plan/verify_order.c lib/plan/verify_state.c lib/plan/verify_state.h \
+	lib/plan/verify_form.c lib/plan/verify_order.c lib/plan/verify_sequence.c \
+	lib/plan/verify_state.c lib/plan/verify_state.h \
 	lib/plan/verify_steps.c lib/plan/verify_tables.c lib/plan/verify_versions.c \
 	lib/plan/verify_waits.c \
 	lib/run/bind.c lib/run/command.c lib/run/command.h lib/run/function.c lib/run/lane.c \

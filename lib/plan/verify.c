@@ -15,6 +15,7 @@ static cldag_status run_checks(struct verifier *verifier)
     TRY(verify_form(verifier));
     TRY(verify_waits(verifier->plan));
     TRY(verify_executions(verifier->plan));
+    TRY(verify_sequence(verifier));
     TRY(check_pattern(verifier, PATTERN_ALWAYS));
     bool decides = false;
     ARRAY_EACH (const struct instruction, instruction, &verifier->plan->instructions)

@@ -16,7 +16,7 @@ struct verifier {
     const struct machine *machine;
     access_list *accesses; /* for each instruction */
     ARRAY(uint32_t)
-        steps; /* the instructions in serial order with loops unrolled, but no markers */
+    steps; /* the instructions in serial order with loops unrolled, but no markers */
 };
 
 /* How conditions fall. The patterns between these are seeded mixtures. */
@@ -58,6 +58,9 @@ static inline struct byte_span bytes_on_host(const struct plan *plan, const stru
     return span;
 }
 
+/* Of two accesses to users' arrays. Those that lie askew are compared by their spans alone. */
+bool share_host_bytes(const struct plan *plan, const struct access *a, const struct access *b);
+
 /* Buffers, stores and tasks agree with each other and with the machine. */
 cldag_status verify_tables(const struct verifier *verifier);
 
@@ -69,6 +72,9 @@ cldag_status verify_waits(const struct plan *plan);
 
 /* Instructions fall into executions of tasks, and the launches of each tile its range. */
 cldag_status verify_executions(const struct plan *plan);
+
+/* A task goes ahead of an earlier one only if neither depends on the other. */
+cldag_status verify_sequence(const struct verifier *verifier);
 
 /* Fills in `steps`. On the way, each decision has its own test and each count is right. */
 cldag_status verify_steps(struct verifier *verifier, uint32_t pattern);

@@ -40,8 +40,7 @@ static bool is_done_by(const struct order *order, uint32_t earlier, const struct
     return order->clocks[earlier].step[lane] <= clock->step[lane];
 }
 
-/* Arrays that lie askew are compared by their first and last bytes alone. */
-static bool share_bytes(const struct plan *plan, const struct access *a, const struct access *b)
+bool share_host_bytes(const struct plan *plan, const struct access *a, const struct access *b)
 {
     const struct store *const one = &plan->stores.items[a->store];
     const struct store *const other = &plan->stores.items[b->store];
@@ -60,7 +59,7 @@ static bool conflict(const struct order *order, const struct access *a, const st
         return false;
     const struct store *const store = &order->plan->stores.items[a->store];
     if (store->kind == STORE_HOST)
-        return share_bytes(order->plan, a, b);
+        return share_host_bytes(order->plan, a, b);
     const bool has_independent_elements =
         store->kind == STORE_MIRROR ||
         (store->kind == STORE_SLAB &&

@@ -75,6 +75,9 @@ static cldag_status check_layout_after(struct versions *versions, uint32_t index
 static cldag_status follow_plan(struct versions *versions)
 {
     const struct plan *const plan = versions->plan;
+    TRY(ALLOCATE(&versions->buffers, plan->buffers.count));
+    TRY(ALLOCATE(&versions->parcels, plan->stores.count));
+    TRY(ALLOCATE(&versions->task_ends, plan->tasks.count));
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         TRY(load_layout_before(versions, i));
     for (uint32_t i = 0; i < plan->stores.count; i++)
@@ -87,34 +90,31 @@ static cldag_status follow_plan(struct versions *versions)
     return CLDAG_OK;
 }
 
-static void free_state(const struct plan *plan, struct buffer_state *buffers,
-                       struct parcel *parcels)
+static void free_state(const struct versions *versions)
 {
-    for (size_t i = 0; i < plan->buffers.count; i++) {
-        region_map_free(&buffers[i].current);
-        region_map_free(&buffers[i].written);
+    const struct plan *const plan = versions->plan;
+    for (size_t i = 0; versions->buffers && i < plan->buffers.count; i++) {
+        region_map_free(&versions->buffers[i].current);
+        region_map_free(&versions->buffers[i].written);
         for (uint32_t device = 0; device < plan->device_count; device++)
-            region_map_free(&buffers[i].on_device[device]);
+            region_map_free(&versions->buffers[i].on_device[device]);
     }
-    for (size_t i = 0; parcels && i < plan->stores.count; i++)
-        region_map_free(&parcels[i].versions);
-    free(buffers);
-    free(parcels);
+    for (size_t i = 0; versions->parcels && i < plan->stores.count; i++) {
+        region_map_free(&versions->parcels[i].versions);
+        region_map_free(&versions->parcels[i].fetches);
+    }
+    free(versions->buffers);
+    free(versions->parcels);
+    free(versions->task_ends);
 }
 
 cldag_status verify_versions(const struct verifier *verifier)
 {
-    const struct plan *const plan = verifier->plan;
-    struct buffer_state *buffers = NULL;
-    struct parcel *parcels = NULL;
     region_list lists[3] = {0};
-    TRY(ALLOCATE(&buffers, plan->buffers.count));
-    cldag_status status = ALLOCATE(&parcels, plan->stores.count);
-    if (status == CLDAG_OK)
-        status =
-            follow_plan(&(struct versions){verifier, plan, buffers, parcels, .outer = &lists[0],
-                                           .inner = &lists[1], .innermost = &lists[2]});
-    free_state(plan, buffers, parcels);
+    struct versions versions = {verifier, verifier->plan, .outer = &lists[0], .inner = &lists[1],
+                                .innermost = &lists[2]};
+    const cldag_status status = follow_plan(&versions);
+    free_state(&versions);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         ARRAY_FREE(&lists[i]);
     return status;

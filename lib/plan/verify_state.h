@@ -29,16 +29,18 @@ struct buffer_state {
 struct parcel {
     const struct instruction *filled_by;
     struct region_map versions;
-    bool awaits_twin; /* one of an if's two branches has tested it... */
-    uint64_t tested;  /* ...and found this version */
+    struct region_map fetches; /* of a mirror: 1 + the step of the download to each element */
+    bool awaits_twin;          /* one of an if's two branches has tested it... */
+    uint64_t tested;           /* ...and found this version */
 };
 
 struct versions {
     const struct verifier *verifier;
     const struct plan *plan;
     struct buffer_state *buffers;
-    struct parcel *parcels;     /* for each store */
-    size_t first_step;          /* of the execution under way */
+    struct parcel *parcels; /* for each store */
+    size_t *task_ends;      /* for each task: 1 + the last step of its previous execution, or 0 */
+    size_t first_step;      /* of the execution under way */
     region_list *outer, *inner; /* for the loops of the checks, and of versions_expect_current */
     region_list *innermost;     /* for those of the other two below */
 };

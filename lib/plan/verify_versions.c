@@ -28,15 +28,31 @@ static cldag_status follow_temporary(struct versions *versions, const struct tas
     return CLDAG_OK;
 }
 
+/* Later work may go between a download to a mirror and its use, so the mirror need not be current.
+ * It must have been filled for this very execution. */
+static cldag_status check_mirror_access(struct versions *versions, uint32_t user,
+                                        const struct access *access)
+{
+    const struct plan *const plan = versions->plan;
+    if (access->discards)
+        return CLDAG_OK;
+    TRY(region_map_list(&versions->parcels[access->store].fetches, &access->box, versions->outer));
+    ARRAY_EACH (const struct region, region, versions->outer) {
+        if (region->value <= versions->task_ends[user])
+            return FAULT("the mirror %u was not filled for this execution", access->store);
+        const uint32_t fetch = versions->verifier->steps.items[region->value - 1];
+        if (plan->tasks.items[plan->instructions.items[fetch].task].node !=
+            plan->tasks.items[user].node)
+            return FAULT("the mirror %u was last filled for another node", access->store);
+    }
+    return CLDAG_OK;
+}
+
 static cldag_status check_launch_access(struct versions *versions, uint32_t device,
                                         const struct access *access)
 {
     const struct buffer_state *const buffer = &versions->buffers[access->buffer];
     const struct region_map *const held = held_by(versions, access->store);
-    if (versions->plan->stores.items[access->store].kind == STORE_MIRROR)
-        return access->discards
-                   ? CLDAG_OK
-                   : versions_expect_current(versions, held, access->buffer, &access->box);
     TRY(region_map_list(&buffer->written, &access->box, versions->outer));
     ARRAY_EACH (const struct region, region, versions->outer) {
         const uint32_t writer = version_device(region->value);
@@ -61,7 +77,9 @@ static cldag_status follow_launch(struct versions *versions, size_t step)
     const uint64_t version = new_version(step, device);
     const access_list *const accesses = &versions->verifier->accesses[index];
     ARRAY_EACH (const struct access, access, accesses)
-        TRY(check_launch_access(versions, device, access));
+        TRY(plan->stores.items[access->store].kind == STORE_MIRROR
+                ? check_mirror_access(versions, launch->task, access)
+                : check_launch_access(versions, device, access));
     ARRAY_EACH (const struct access, access, accesses) {
         if (plan->buffers.items[access->buffer].is_temporary)
             TRY(follow_temporary(versions, &plan->tasks.items[launch->task], access));
@@ -115,9 +133,11 @@ static cldag_status follow_copy(struct versions *versions, const struct instruct
     if ((from == STORE_SCRATCH || from == STORE_STAGING) &&
         !(fill && fill->buffer == copy->buffer && box_equal(&fill->box, &copy->box)))
         return FAULT("store %u was not last filled with this buffer and box", copy->from);
+    if (to == STORE_HOST || to == STORE_MIRROR)
+        TRY(versions_expect_current(versions, held_by(versions, copy->from), copy->buffer,
+                                    &copy->box));
     if (to == STORE_HOST)
-        return versions_expect_current(versions, held_by(versions, copy->from), copy->buffer,
-                                       &copy->box);
+        return CLDAG_OK;
     if (to == STORE_SCRATCH || to == STORE_STAGING) {
         versions->parcels[copy->to].filled_by = copy;
         region_map_free(&versions->parcels[copy->to].versions);
@@ -131,6 +151,10 @@ static cldag_status follow_copy(struct versions *versions, const struct instruct
 static cldag_status follow_step(struct versions *versions, size_t step,
                                 const struct instruction *instruction)
 {
+    if ((instruction->operation == OP_COPY || instruction->operation == OP_ZERO) &&
+        versions->plan->stores.items[instruction->to].kind == STORE_MIRROR)
+        TRY(region_map_set(&versions->parcels[instruction->to].fetches, &instruction->box,
+                           step + 1));
     switch (instruction->operation) {
     case OP_LAUNCH:
     case OP_CALL:
@@ -163,6 +187,7 @@ static cldag_status finish_execution(struct versions *versions, size_t last_step
     const struct plan *const plan = versions->plan;
     const uint32_t last = verifier->steps.items[last_step];
     const struct task *const task = &plan->tasks.items[plan->instructions.items[last].task];
+    versions->task_ends[plan->instructions.items[last].task] = last_step + 1;
     if (task->kind == TASK_UPLOAD && !box_is_empty(&task->range) &&
         plan->stores.items[task->host].kind == STORE_HOST)
         return region_map_set(&versions->buffers[task->buffer].current, &task->range,
