@@ -178,10 +178,12 @@ tests_api_nodes_test_LDADD = $(api_test_libs)
 check_LTLIBRARIES += tests/random/libshared.la
 tests_random_libshared_la_SOURCES = tests/random/case.h tests/random/declare.c \
 	tests/random/declare.h tests/random/draw.h tests/random/generate.c tests/random/generate.h \
-	tests/random/generate_launch.c tests/random/item.h tests/random/model.c \
-	tests/random/model.h tests/random/paths.c tests/random/paths.h tests/random/player.c \
-	tests/random/player.h tests/random/seeds.c tests/random/seeds.h
-random_test_libs = tests/random/libshared.la $(internal_test_libs)
+	tests/random/generate_launch.c tests/random/generate_node.c tests/random/generator.h \
+	tests/random/item.h tests/random/model.c tests/random/model.h tests/random/model_reduce.c \
+	tests/random/paths.c tests/random/paths.h tests/random/player.c tests/random/player.h \
+	tests/random/player_function.c tests/random/player_node.c tests/random/seeds.c \
+	tests/random/seeds.h tests/random/writers.c tests/random/writers.h
+random_test_libs = tests/random/libshared.la $(internal_test_libs) $(OPENCL_LIBS)
 
 test_programs += tests/random/imagined_test
 tests_random_imagined_test_LDADD = $(random_test_libs)

@@ -50,6 +50,16 @@ static char *footprint_text(const struct case_buffer *buffer, const struct patte
     return finished;
 }
 
+char *declare_box(const struct case_buffer *buffer, const struct case_box *box)
+{
+    struct text text = {0};
+    for (int d = 0; d < buffer->dimensions; d++)
+        text_format(&text, "[%d..%d]", box->origin[d], box->origin[d] + box->size[d] - 1);
+    char *finished;
+    ASSERT_OK(text_finish(&text, &finished));
+    return finished;
+}
+
 struct declaration declare_operand(const struct random_case *script,
                                    const struct case_launch *launch, int index)
 {

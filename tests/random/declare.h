@@ -13,4 +13,7 @@ struct declaration {
 struct declaration declare_operand(const struct random_case *script,
                                    const struct case_launch *launch, int index);
 
+/* The caller frees it. */
+char *declare_box(const struct case_buffer *buffer, const struct case_box *box);
+
 #endif

@@ -1,8 +1,6 @@
-#include "random/draw.h"
-#include "random/generate.h"
+#include "random/generator.h"
+#include "random/writers.h"
 
-#include <check.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A part that asks about the whole range is built anew for each size of it, so those are few. */
@@ -100,6 +98,10 @@ static void draw_term(uint64_t *state, const struct case_launch *launch,
         term[d] = constant(0, buffer->size[d] - 1);
     for (int d = 0; d < buffer->dimensions; d++) {
         const int id = (buffer->dimensions - 1 - d + rotation) % buffer->dimensions;
+        if (launch->dimensions == 0 && !one_in(state, 3)) {
+            const int low = draw(state, 0, buffer->size[d] - 1);
+            term[d] = constant(low, draw(state, low, buffer->size[d] - 1));
+        }
         if (id >= launch->dimensions)
             continue;
         term[d] = (struct subscript){.scale = {1, 1}, .id = (short)id, .divisor = 1};
@@ -125,7 +127,7 @@ static void draw_operand(uint64_t *state, const struct case_buffer *buffer, int 
     struct operand *const operand = &launch->table.operands[index];
     memcpy(operand->size, buffer->size, sizeof operand->size);
     operand->element_size = buffer->element_size;
-    const bool writes = index == 0 || one_in(state, 8);
+    const bool writes = index == 0 || (index == 1 && one_in(state, 4)); /* the last is const */
     if (!writes || one_in(state, 5))
         draw_pattern(state, launch, buffer, true, &operand->reads);
     if (writes)
@@ -134,6 +136,7 @@ static void draw_operand(uint64_t *state, const struct case_buffer *buffer, int 
     operand->writes_corner = one_in(state, 6);
     launch->hides_reads[index] = one_in(state, 16);
     launch->hides_writes[index] = one_in(state, 24);
+    launch->is_bare[index] = one_in(state, index < 2 ? 32 : 12);
 }
 
 /* Of the items that the first output maps to one element, only one works. */
@@ -166,55 +169,59 @@ static void colour_shared_buffers(struct case_launch *launch)
                 operands[reader].is_coloured = operands[writer].is_coloured = true;
 }
 
-/* Marks what an item writes with its `number`. Fails if another item has marked any of it. */
-static bool claim(const struct operand *operand, const struct item *item, int number, int *owners)
+static void draw_operands(uint64_t *state, const struct random_case *script,
+                          struct case_launch *launch)
 {
-    for (int t = 0; t < operand->writes.count; t++) {
-        struct span span;
-        const int points = span_written(operand, operand->writes.terms[t], item, &span);
-        for (int point = 0; point < points; point++) {
-            const int element = element_at(operand, operand->writes.terms[t], &span, point, 1);
-            if (element < 0)
-                continue;
-            if (owners[element] != 0 && owners[element] != number)
-                return false;
-            owners[element] = number;
-        }
-    }
-    return true;
+    launch->table.is_tame = script->is_tame;
+    for (int i = 0; i < OPERANDS; i++)
+        draw_operand(state, &script->buffers[launch->buffers[i]], i, launch);
+    draw_workers(state, launch);
 }
 
-static bool has_one_writer_each(const struct random_case *script, const struct case_launch *launch,
-                                int buffer)
+/* Turns the first operand into an accumulator, if it can be one. */
+static void draw_scatter(uint64_t *state, const struct random_case *script,
+                         struct case_launch *launch)
 {
-    int *const owners = calloc((size_t)case_buffer_bytes(&script->buffers[buffer]), sizeof *owners);
-    ck_assert_ptr_nonnull(owners);
-    bool is_clean = true;
-    for (int number = 0; number < case_launch_items(launch) && is_clean; number++) {
-        const struct item item = case_launch_item(launch, number);
-        for (int i = 0; i < OPERANDS && is_clean; i++)
-            if (launch->buffers[i] == buffer && item_key(&launch->table, &item) != 0)
-                is_clean = claim(&launch->table.operands[i], &item, number + 1, owners);
-    }
-    free(owners);
-    return is_clean;
+    const int *const buffers = launch->buffers;
+    if (script->buffers[buffers[0]].type != CLDAG_UINT || buffers[0] == buffers[1] ||
+        buffers[0] == buffers[2] || !one_in(state, 2))
+        return;
+    struct operand *const operand = &launch->table.operands[0];
+    operand->reads.count = operand->writes.count = operand->accumulates = 0;
+    launch->table.scatters = is_lavish(script) ? draw(state, SCATTER_SUM, SCATTER_OR)
+                                               : DRAW_FROM(state, SCATTER_SUM, SCATTER_MAX);
+}
+
+/* Whatever would keep the first operand from being overwritten is often taken away. */
+static void settle_operands(uint64_t *state, const struct random_case *script,
+                            struct case_launch *launch)
+{
+    struct operand *const first = &launch->table.operands[0];
+    if (one_in(state, 3))
+        first->reads.count = first->accumulates = first->writes_corner =
+            launch->table.idle_eighths = 0;
+    colour_shared_buffers(launch);
+    for (int i = 0; i < OPERANDS; i++)
+        launch->overwrites[i] = !one_in(state, 6) && can_overwrite(script, launch, i);
 }
 
 void generate_launch(uint64_t *state, const struct random_case *script, struct case_launch *launch)
 {
-    for (bool is_clean = false; !is_clean;) {
+    do {
         launch->table = (struct table){0};
         launch->kernel = (enum case_kernel)(one_in(state, 4) ? draw(state, 1, KERNEL_BY_EXCHANGE)
                                                              : KERNEL_BY_IDS);
         launch->k = draw(state, -2, 5);
         draw_range(state, &script->buffers[launch->buffers[0]], launch);
-        for (int i = 0; i < OPERANDS; i++)
-            draw_operand(state, &script->buffers[launch->buffers[i]], i, launch);
-        draw_workers(state, launch);
-        colour_shared_buffers(launch);
-        is_clean = true;
-        for (int i = 0; i < OPERANDS && is_clean; i++)
-            if (launch->table.operands[i].writes.count > 0)
-                is_clean = has_one_writer_each(script, launch, launch->buffers[i]);
-    }
+        draw_operands(state, script, launch);
+        draw_scatter(state, script, launch);
+        settle_operands(state, script, launch);
+    } while (!has_one_writer_each(script, launch));
+}
+
+void generate_call(uint64_t *state, const struct random_case *script, struct case_launch *launch)
+{
+    launch->range[0] = launch->range[1] = launch->range[2] = 1;
+    draw_operands(state, script, launch);
+    settle_operands(state, script, launch);
 }

@@ -10,7 +10,7 @@
 #include "support/device.h"
 #include "support/suite.h"
 
-enum { DEFAULT_SEEDS = 240, EVERY_PATH = 2 * PATH_HELD - 1 };
+enum { DEFAULT_SEEDS = 240 };
 
 /* Neighbours may share a context, and within it, wait lists. */
 static void imagine(int seed, struct machine *machine)
@@ -70,7 +70,7 @@ static unsigned check_seed(cldag_context *context, cldag_program *program, int s
     for (const struct step *step = script.steps; step < script.steps + script.step_count; step++) {
         player_step(&player, step);
         seeds_mark(seed);
-        if (step->kind == STEP_RUN)
+        if (step->kind == STEP_START || step->kind == STEP_RUN)
             paths |= check_plan(player.graphs[step->graph], &machine, seed);
     }
     player_close(&player);

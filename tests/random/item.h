@@ -11,6 +11,7 @@
 
 enum { OPERANDS = 3, TERM_LIMIT = 2, SAMPLES = 4, GROUP_LIMIT = 64 };
 enum { ID_X = 0, ID_GROUP_X = 3, ID_NONE = 6 };
+enum { SCATTER_NOTHING, SCATTER_SUM, SCATTER_MIN, SCATTER_MAX, SCATTER_OR }; /* as cldag_operator */
 enum { EDGE_DROP, EDGE_WRAP, EDGE_CLAMP };
 
 /* The indices (scale * id + offset + k) / divisor, from the bound [0] to the bound [1]. */
@@ -39,6 +40,8 @@ struct table {
     short local_size[3];       /* or zeros */
     short period[3], phase[3]; /* only items with id % period == phase work */
     short idle_eighths;        /* of those, this many in 8 do nothing either */
+    short is_tame;             /* see finish_byte */
+    short scatters;            /* into the first operand, of uints, instead of using its patterns */
     struct operand operands[OPERANDS];
 };
 
@@ -46,6 +49,7 @@ struct item {
     int id[ID_NONE + 1]; /* global ids, group ids and a zero */
     int range[3];
     int k;
+    unsigned value; /* goes into what it writes */
 };
 
 /* The indices of one term for one item, before the edge rule. */
@@ -57,6 +61,13 @@ static inline unsigned stir(unsigned hash, unsigned value)
 {
     hash = (hash ^ value) * 0x9e3779b1U + 0x7f4a7c15U;
     return hash ^ hash >> 15;
+}
+
+/* Every byte is odd, which sets it apart from one that was never written. Any four tame ones make a
+ * float near 1 or -1, so that the order of a sum shows in its result. */
+static inline unsigned char finish_byte(int is_tame, unsigned hash)
+{
+    return (unsigned char)(is_tame ? (hash & 0x86) | 0x39 : hash | 1);
 }
 
 static inline int modulo(int value, int divisor)
@@ -144,7 +155,7 @@ static inline unsigned item_read(const struct operand *operand, GLOBAL const uns
 }
 
 static inline void item_write(const struct operand *operand, GLOBAL unsigned char *data,
-                              const struct item *item, unsigned hash)
+                              const struct item *item, int is_tame, unsigned hash)
 {
     for (int t = 0; t < operand->writes.count; t++) {
         struct span span;
@@ -154,22 +165,43 @@ static inline void item_write(const struct operand *operand, GLOBAL unsigned cha
             for (int byte = 0; byte < operand->element_size && element >= 0; byte++) {
                 const int at = element * operand->element_size + byte;
                 hash = stir(hash, operand->accumulates ? data[at] : 0);
-                data[at] = (unsigned char)(hash | 1);
+                data[at] = finish_byte(is_tame, hash);
             }
         }
     }
 }
 
-/* Every byte that it writes is odd, which sets it apart from one that was never written. */
+static inline unsigned combine_integers(int operation, unsigned a, unsigned b)
+{
+    if (operation == SCATTER_MIN || operation == SCATTER_MAX)
+        return (a < b) == (operation == SCATTER_MIN) ? a : b;
+    return operation == SCATTER_OR ? a | b : a + b;
+}
+
+static inline void item_scatter(const struct table *table, GLOBAL unsigned *bins, unsigned hash)
+{
+    const short *const size = table->operands[0].size;
+    GLOBAL unsigned *const bin = bins + stir(hash, 1) % (unsigned)(size[0] * size[1] * size[2]);
+#ifdef __OPENCL_VERSION__
+    for (unsigned old = 0, found;
+         (found = atomic_cmpxchg(bin, old, combine_integers(table->scatters, old, hash))) != old;)
+        old = found;
+#else
+    *bin = combine_integers(table->scatters, *bin, hash);
+#endif
+}
+
 static inline void item_run(const struct table *table, GLOBAL unsigned char *const *data,
                             const struct item *item)
 {
     const unsigned key = item_key(table, item);
-    unsigned hash = key;
+    unsigned hash = stir(key, item->value);
     for (int i = 0; i < OPERANDS && key != 0; i++)
         hash = item_read(&table->operands[i], data[i], item, key, hash);
     for (int i = 0; i < OPERANDS && key != 0; i++)
-        item_write(&table->operands[i], data[i], item, hash);
+        item_write(&table->operands[i], data[i], item, table->is_tame, hash);
+    if (key != 0 && table->scatters)
+        item_scatter(table, (GLOBAL unsigned *)data[0], hash);
 }
 
 #endif

@@ -2,20 +2,21 @@
 #include "item.h"
 
 #define PARAMETERS                                                                                 \
-    global uchar *a, global uchar *b, global uchar *c, struct table table, int4 range, int k
+    global void *a, global void *b, global const void *c, struct table table, int4 range, int k,   \
+        uint value
 
-static struct item item_at(const struct table *table, int4 id, int4 range, int k)
+static struct item item_at(const struct table *table, int4 id, int4 range, int k, uint value)
 {
-    struct item item = {{id.x, id.y, id.z, 0, 0, 0, 0}, {range.x, range.y, range.z}, k};
+    struct item item = {{id.x, id.y, id.z, 0, 0, 0, 0}, {range.x, range.y, range.z}, k, value};
     for (int d = 0; d < 3 && table->local_size[0] > 0; d++)
         item.id[ID_GROUP_X + d] = item.id[d] / table->local_size[d];
     return item;
 }
 
-static void work(global uchar *a, global uchar *b, global uchar *c, const struct table *table,
+static void work(global uchar *a, global uchar *b, global const uchar *c, const struct table *table,
                  struct item item)
 {
-    global uchar *const data[OPERANDS] = {a, b, c};
+    global uchar *const data[OPERANDS] = {a, b, (global uchar *)c};
     item_run(table, data, &item);
 }
 
@@ -23,18 +24,19 @@ static void work(global uchar *a, global uchar *b, global uchar *c, const struct
 
 kernel void by_ids(PARAMETERS)
 {
-    work(a, b, c, &table, item_at(&table, EACH(get_global_id), range, k));
+    work(a, b, c, &table, item_at(&table, EACH(get_global_id), range, k, value));
 }
 
 kernel void by_sizes(PARAMETERS)
 {
-    work(a, b, c, &table, item_at(&table, EACH(get_global_id), EACH(get_global_size), k));
+    work(a, b, c, &table, item_at(&table, EACH(get_global_id), EACH(get_global_size), k, value));
 }
 
 kernel void by_groups(PARAMETERS)
 {
     const int4 id = EACH(get_group_id) * EACH(get_local_size) + EACH(get_local_id);
-    work(a, b, c, &table, item_at(&table, id, EACH(get_num_groups) * EACH(get_local_size), k));
+    work(a, b, c, &table,
+         item_at(&table, id, EACH(get_num_groups) * EACH(get_local_size), k, value));
 }
 
 /* Each item does the work of another item of its group. */
@@ -46,5 +48,6 @@ kernel void by_exchange(PARAMETERS)
     const int slot = (place.z * size.y + place.y) * size.x + place.x;
     ids[slot] = EACH(get_global_id);
     barrier(CLK_LOCAL_MEM_FENCE);
-    work(a, b, c, &table, item_at(&table, ids[size.x * size.y * size.z - 1 - slot], range, k));
+    work(a, b, c, &table,
+         item_at(&table, ids[size.x * size.y * size.z - 1 - slot], range, k, value));
 }

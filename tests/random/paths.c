@@ -1,6 +1,6 @@
 #include "random/paths.h"
 
-#include "geometry/stride.h"
+#include "graph/graph.h"
 
 static unsigned path_if(bool is_taken, enum path path)
 {
@@ -17,13 +17,39 @@ static unsigned paths_of_copy(const struct plan *plan, const struct device *devi
     const struct stride_pattern pattern = stride_pattern_of(&view, &view, &copy->box);
     const bool packs =
         from->kind == STORE_SLAB && to->kind == STORE_SCRATCH && stride_pattern_is_narrow(&pattern);
-    const bool touches_host = from->kind == STORE_HOST || to->kind == STORE_HOST;
-    return path_if(to->kind == STORE_SLAB && to->first_row > 0, PATH_OFFSET_SLAB) |
+    const struct store *const host = from->kind == STORE_HOST ? from : to;
+    const bool touches_host = host->kind == STORE_HOST;
+    const struct task *const task = &plan->tasks.items[copy->task];
+    const bool has_gaps =
+        touches_host && host->bytes > (size_t)plan_box_bytes(plan, copy->buffer, &task->range);
+    return path_if(has_gaps && !host->overlap.is_exact, PATH_PITCH) |
+           path_if(task->kind == TASK_REPEAT, PATH_LOOP_COPY) |
+           path_if(task->kind == TASK_RETURN, PATH_RETURN) |
+           path_if(buffer->is_temporary && ((const cldag_node *)task->node)->kind == NODE_REDUCE,
+                   PATH_SUBTREES) |
+           path_if(to->kind == STORE_SLAB && to->first_row > 0, PATH_OFFSET_SLAB) |
            path_if(from->kind == STORE_SLAB && to->kind == STORE_SLAB, PATH_DIRECT) |
            path_if(to->kind == STORE_STAGING, PATH_RELAY) |
            path_if(to->kind == STORE_SCRATCH, PATH_SCRATCH) |
            path_if(packs && !device->uses_host_memory, PATH_PACKING) |
            path_if(touches_host && !device->uses_host_memory, PATH_HELD);
+}
+
+static unsigned paths_of_arguments(const struct plan *plan, const struct task *task, bool is_part)
+{
+    const enum node_kind kind = ((const cldag_node *)task->node)->kind;
+    const struct task_argument *const arguments = plan_arguments(plan, task);
+    unsigned paths =
+        path_if(kind == NODE_NATIVE, PATH_NATIVE) | path_if(task->uses_privates, PATH_PRIVATES);
+    if (kind == NODE_REDUCE)
+        return path_if(arguments[0].buffer == arguments[1].buffer &&
+                           plan->buffers.items[arguments[0].buffer].is_temporary,
+                       PATH_SECOND_PASS);
+    for (uint32_t i = 0; i < task->argument_count; i++)
+        paths |= path_if(arguments[i].mirror != NO_INDEX, PATH_MIRROR_VALUE) |
+                 path_if(arguments[i].loop != NO_INDEX, PATH_INDEX) |
+                 path_if(arguments[i].discards && is_part && kind == NODE_KERNEL, PATH_OVERWRITE);
+    return paths;
 }
 
 /* `launched` has the devices that this execution of the task has used so far. */
@@ -38,7 +64,8 @@ static unsigned paths_of_launch(const struct plan *plan, const struct instructio
     for (int d = 0; d < DIMENSIONS; d++)
         cuts += box_size(&launch->box, d) < box_size(range, d);
     return path_if(cuts > 0, PATH_SPLIT) | path_if(cuts > 1, PATH_GRID) |
-           path_if(is_again, PATH_STRIPS);
+           path_if(is_again, PATH_STRIPS) |
+           paths_of_arguments(plan, &plan->tasks.items[launch->task], cuts > 0);
 }
 
 unsigned paths_of(const struct plan *plan, const struct machine *machine)
@@ -46,11 +73,18 @@ unsigned paths_of(const struct plan *plan, const struct machine *machine)
     unsigned paths = 0;
     int depth = 0;
     device_set launched = 0;
+    uint32_t last_kernel = 0; /* of the user's, outside all loops */
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         const enum operation operation = instruction->operation;
         depth += (operation == OP_LOOP) - (operation == OP_END_LOOP);
         paths |= path_if(depth > 0, PATH_LOOP) | path_if(depth > 1, PATH_NESTED_LOOP) |
-                 path_if(operation == OP_ZERO, PATH_HOST_ZEROS);
+                 path_if(operation == OP_ZERO, PATH_HOST_ZEROS) |
+                 path_if(operation == OP_CALL, PATH_CALL) |
+                 path_if(operation == OP_CALL && instruction->task < last_kernel, PATH_REORDERED) |
+                 path_if(operation == OP_TEST && depth > 1, PATH_NESTED_TEST) |
+                 path_if(operation == OP_MARK && instruction->signals, PATH_MARK);
+        if (operation == OP_LAUNCH && plan->tasks.items[instruction->task].parent == NO_INDEX)
+            last_kernel = instruction->task;
         if (instruction->starts_task)
             launched = 0;
         if (operation == OP_LAUNCH)

@@ -16,7 +16,22 @@ enum path {
     PATH_RELAY = 1 << 8,
     PATH_SCRATCH = 1 << 9,
     PATH_PACKING = 1 << 10, /* a narrow column copied to scratch on a device with its own memory */
-    PATH_HELD = 1 << 11     /* a copy between such a device and a user's array */
+    PATH_HELD = 1 << 11,    /* a copy between such a device and a user's array */
+    PATH_PITCH = 1 << 12,   /* a copy of an array with gaps, which overlaps another askew */
+    PATH_CALL = 1 << 13,
+    PATH_NATIVE = 1 << 14,
+    PATH_REORDERED = 1 << 15, /* a launch that goes ahead of an earlier host function */
+    PATH_MIRROR_VALUE = 1 << 16,
+    PATH_INDEX = 1 << 17,
+    PATH_NESTED_TEST = 1 << 18, /* inside two loops */
+    PATH_MARK = 1 << 19,        /* that something waits for */
+    PATH_LOOP_COPY = 1 << 20,   /* one that a loop makes, to put its data back */
+    PATH_RETURN = 1 << 21,      /* a copy back to wrapped memory */
+    PATH_OVERWRITE = 1 << 22,   /* by part of a user's kernel */
+    PATH_PRIVATES = 1 << 23,
+    PATH_SUBTREES = 1 << 24,    /* a partial result of a reduction goes to another device */
+    PATH_SECOND_PASS = 1 << 25, /* of a reduction */
+    EVERY_PATH = (1 << 26) - 1
 };
 
 unsigned paths_of(const struct plan *plan, const struct machine *machine);

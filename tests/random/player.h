@@ -4,7 +4,13 @@
 
 #include "random/case.h"
 
-#include <cldag.h>
+#include <cldag_opencl.h>
+
+/* What a host or native function is given. */
+struct callee {
+    struct player *player;
+    const struct case_node *node;
+};
 
 struct player {
     const struct random_case *script;
@@ -12,6 +18,11 @@ struct player {
     cldag_program *program;
     bool owns_program;
     unsigned char *host;
+    unsigned char variables[CASE_VARIABLES][LARGEST_ELEMENT];
+    unsigned calls;         /* as in the model */
+    cl_command_queue queue; /* for the memory of wrapped buffers */
+    cl_mem memory[CASE_BUFFERS];
+    struct callee callees[CASE_GRAPHS][CASE_NODES];
     cldag_buffer *buffers[CASE_BUFFERS];
     cldag_graph *graphs[CASE_GRAPHS];
     cldag_node *nodes[CASE_GRAPHS][CASE_NODES];
@@ -25,5 +36,12 @@ struct player player_open(const struct random_case *script, cldag_context *conte
                           cldag_program *program, size_t devices);
 void player_step(struct player *player, const struct step *step);
 void player_close(struct player *player);
+
+cldag_shape player_shape(int dimensions, const short size[3]);
+cldag_node *player_add(struct player *player, int graph, int position);
+
+/* Each takes a callee. */
+cldag_host_function player_call_host;
+cldag_native_function player_call_native;
 
 #endif
