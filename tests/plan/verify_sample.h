@@ -5,17 +5,13 @@
 #ifndef CLDAG_TESTS_PLAN_VERIFY_SAMPLE_H
 #define CLDAG_TESTS_PLAN_VERIFY_SAMPLE_H
 
-#include "geometry/scope.h"
-#include "plan/plan.h"
-#include "support/suite.h"
+#include "plan/hand_built.h"
 
-enum { LENGTH = 8, DEVICES = 2, WAITS_EACH = 4 };
+enum { DEVICES = 2 };
 enum { GRID, BLURRED, BLANK, BUFFERS };
 enum { GRID_0, GRID_1, BLURRED_0, BLURRED_1, HALO_0, HALO_1, INPUT, OUTPUT, ZEROS, STORES };
 enum { UPLOAD, BLUR, BACK, JOIN, DOWNLOAD, DOWNLOAD_BLANK, REPEAT, TASKS };
 enum { OWN, NEIGHBOURS, GROUP, FOOTPRINTS };
-enum { COMPUTE_0, UPLOAD_0, DOWNLOAD_0, CONTROL_0, CALLS };
-enum { COMPUTE_1 = LANES_PER_DEVICE, UPLOAD_1, DOWNLOAD_1 };
 enum {
     PUT_0,
     PUT_1,
@@ -60,42 +56,11 @@ struct sample {
     float host[3][LENGTH];
 };
 
-#define POINT_AT(array, fixed) ((array).items = (fixed), (array).count = COUNT_OF(fixed))
-
-static inline struct box line(int64_t begin, int64_t end)
-{
-    return (struct box){{begin, 0, 0}, {end, 1, 1}};
-}
-
-static inline void set_line(struct region_map *layout, int64_t begin, int64_t end, device_set set)
-{
-    const struct box box = line(begin, end);
-    ASSERT_OK(region_map_set(layout, &box, set));
-}
-
-static inline void add_wait(struct sample *s, uint32_t waiter, uint32_t target)
-{
-    struct instruction *const instruction = &s->code[waiter];
-    instruction->first_wait = waiter * WAITS_EACH;
-    s->waits[instruction->first_wait + instruction->wait_count++].instruction = target;
-    s->code[target].signals = true;
-}
-
 static inline struct instruction copy(uint32_t task, uint32_t lane, uint32_t from, uint32_t to,
                                       struct box box)
 {
     return (struct instruction){OP_COPY,      lane,     task,      .buffer = GRID,
                                 .from = from, .to = to, .box = box};
-}
-
-static inline struct task_argument argument(uint32_t buffer, const struct footprint *reads,
-                                            const struct footprint *writes)
-{
-    struct task_argument made = task_argument_none();
-    made.buffer = buffer;
-    made.reads = reads;
-    made.writes = writes;
-    return made;
 }
 
 static inline void build_data(struct sample *s)
@@ -178,12 +143,6 @@ static inline void build_code(struct sample *s)
 static inline void sample_build(struct sample *s, uint32_t dropped_edge)
 {
     *s = (struct sample){.machine.device_count = DEVICES, .plan.device_count = DEVICES};
-    build_data(s);
-    build_tasks(s);
-    build_code(s);
-    for (uint32_t i = 0; i < COUNT_OF(sample_edges); i++)
-        if (i != dropped_edge)
-            add_wait(s, sample_edges[i].waiter, sample_edges[i].target);
     POINT_AT(s->plan.buffers, s->buffers);
     POINT_AT(s->plan.stores, s->stores);
     POINT_AT(s->plan.slabs, s->slabs);
@@ -191,6 +150,12 @@ static inline void sample_build(struct sample *s, uint32_t dropped_edge)
     POINT_AT(s->plan.arguments, s->arguments);
     POINT_AT(s->plan.instructions, s->code);
     POINT_AT(s->plan.waits, s->waits);
+    build_data(s);
+    build_tasks(s);
+    build_code(s);
+    for (uint32_t i = 0; i < COUNT_OF(sample_edges); i++)
+        if (i != dropped_edge)
+            add_wait(&s->plan, sample_edges[i].waiter, sample_edges[i].target);
 }
 
 static inline void sample_free(struct sample *s)

@@ -1,4 +1,3 @@
-#include "plan/verify.h"
 #include "plan/verify_sample.h"
 
 static struct sample s;
@@ -8,10 +7,7 @@ static void judge(const char *words, int at_line)
 {
     const cldag_status status = plan_verify(&s.plan, &s.machine);
     sample_free(&s);
-    ck_assert_msg(status == (words ? CLDAG_ERROR_INTERNAL : CLDAG_OK), "line %d: %s", at_line,
-                  status == CLDAG_OK ? "the plan passed" : cldag_last_error());
-    if (words)
-        assert_error_says(words, __FILE__, at_line);
+    assert_verdict(status, words, __FILE__, at_line);
 }
 
 /* Each applies its edits to a fresh sample. */
@@ -83,6 +79,11 @@ START_TEST(accesses_must_fit_their_stores)
     REFUSED("outside its buffer", s.code[PUT_1].box = line(4, 9));
     REFUSED("outside the rows", s.stores[GRID_0].end_row = 4);
     REFUSED("outside the rows", s.stores[BLURRED_1].first_row = 5);
+    REFUSED("outside the bytes", s.stores[OUTPUT].view.pitch[0] = 5);
+    REFUSED("that its task does not", s.tasks[UPLOAD].range = line(1, 8));
+    REFUSED("says that it touches", s.buffers[BLANK].touched = line(0, 7));
+    REFUSED("untouched or temporary", s.buffers[GRID].touched = line(0, 7));
+    REFUSED("untouched or temporary", s.buffers[GRID].is_temporary = true);
     REFUSED("more bytes", s.stores[HALO_0].bytes = 3);
     REFUSED("no slab", s.arguments[0].buffer = BLANK);
     REFUSED("another buffer", s.code[PUT_0].to = BLURRED_0);
@@ -123,15 +124,17 @@ END_TEST
 START_TEST(waits_must_not_deadlock)
 {
     REFUSED("fewer than 2", s.code[LOOP].times = 1);
+    REFUSED("more or fewer passes", s.code[LOOP].times = 998);
+    REFUSED("does not match the end", s.code[LOOP].length--);
     REFUSED("never began", do_nothing_at(LOOP));
     REFUSED("never ends", do_nothing_at(END_LOOP));
     REFUSED("does not signal", s.code[PUT_0].signals = false);
-    REFUSED("marker that waits", add_wait(&s, LOOP, PUT_0));
-    REFUSED("waits on 11, a loop marker", add_wait(&s, BARRIER, END_LOOP));
-    REFUSED("never runs before", add_wait(&s, ZERO, ZERO));
-    REFUSED("never runs before", add_wait(&s, PUT_0, SEND_0));
-    REFUSED("never runs before", add_wait(&s, BACK_0, BARRIER));
-    ACCEPTED(add_wait(&s, BACK_0, BACK_0));
+    REFUSED("marker that waits", add_wait(&s.plan, LOOP, PUT_0));
+    REFUSED("waits on 11, a loop marker", add_wait(&s.plan, BARRIER, END_LOOP));
+    REFUSED("never runs before", add_wait(&s.plan, ZERO, ZERO));
+    REFUSED("never runs before", add_wait(&s.plan, PUT_0, SEND_0));
+    REFUSED("never runs before", add_wait(&s.plan, BACK_0, BARRIER));
+    ACCEPTED(add_wait(&s.plan, BACK_0, BACK_0));
 }
 END_TEST
 
@@ -158,6 +161,8 @@ START_TEST(conflicts_depend_on_the_kind_of_store)
     REFUSED("15 races with 14", s.stores[ZEROS].host = output + sizeof s.host[1] - 1);
     REFUSED("15 races with 13", s.stores[ZEROS].host = output - sizeof s.host[1] + 1);
     ACCEPTED(s.stores[ZEROS].host = output - sizeof s.host[1]);
+    /* A wider pitch takes the output into the next array. */
+    REFUSED("15 races with 14", s.stores[OUTPUT].view.pitch[0] = 5, s.stores[OUTPUT].bytes = 39);
 }
 END_TEST
 
@@ -174,8 +179,8 @@ static void fetch_halo_after_the_write(void)
     s.code[RECEIVE_1].lane = COMPUTE_0;
     for (uint32_t i = PUT_1; i < INSTRUCTIONS; i++)
         if (i != LOOP && i != END_LOOP)
-            add_wait(&s, i, i - 1 == LOOP || i - 1 == END_LOOP ? i - 2 : i - 1);
-    add_wait(&s, SEND_0, BACK_1);
+            add_wait(&s.plan, i, i - 1 == LOOP || i - 1 == END_LOOP ? i - 2 : i - 1);
+    add_wait(&s.plan, SEND_0, BACK_1);
 }
 
 /* Device 0 makes both launches that copy back, and the second reads what the first wrote. */
@@ -186,9 +191,9 @@ static void read_own_write(void)
     s.code[BACK_0].box = line(0, 2);
     s.code[BACK_1].box = line(2, 4);
     s.code[BACK_1].lane = COMPUTE_0;
-    add_wait(&s, SEND_0, BACK_1);
-    add_wait(&s, RECEIVE_0, BACK_1);
-    add_wait(&s, BARRIER, BLUR_1);
+    add_wait(&s.plan, SEND_0, BACK_1);
+    add_wait(&s.plan, RECEIVE_0, BACK_1);
+    add_wait(&s.plan, BARRIER, BLUR_1);
 }
 
 START_TEST(launches_must_find_the_version_from_before_their_execution)
@@ -202,6 +207,10 @@ START_TEST(launches_must_find_the_version_from_before_their_execution)
     REFUSED("instruction 8: element [7][0][0] of buffer 1",
             set_line(&s.buffers[BLURRED].layout_before, 7, 8, device_bit(0)));
     ACCEPTED(set_line(&s.buffers[BLURRED].layout_before, 7, 8, device_bit(1)));
+    ACCEPTED(set_line(&s.buffers[BLURRED].layout_before, 7, 8, device_bit(0)),
+             s.arguments[1].discards = true);
+    REFUSED("device 0 writes the same", s.arguments[1].writes = s.footprints[NEIGHBOURS],
+            s.arguments[1].discards = true);
 }
 END_TEST
 
@@ -210,7 +219,7 @@ START_TEST(copies_must_deliver_what_is_current)
     REFUSED("store 5 was not last filled", do_nothing_at(SEND_1));
     REFUSED("store 5 was not last filled", s.code[SEND_1].box = line(5, 6));
     REFUSED("store 5 was not last filled", s.code[SEND_1].buffer = BLURRED,
-            s.code[SEND_1].from = BLURRED_1, add_wait(&s, BLUR_1, SEND_1));
+            s.code[SEND_1].from = BLURRED_1, add_wait(&s.plan, BLUR_1, SEND_1));
     REFUSED("instruction 13: element [4]", s.code[GET_0].box = line(0, 5),
             s.code[GET_1].box = line(5, 8));
     REFUSED("zeros for written", set_line(&s.buffers[BLANK].layout_before, 2, 3, device_bit(1)));
@@ -227,6 +236,8 @@ START_TEST(the_layout_after_must_be_true)
 {
     REFUSED("names device 0: element [4]", set_line(&s.buffers[GRID].layout_after, 4, 5, 3));
     REFUSED("names no device", set_line(&s.buffers[GRID].layout_after, 7, 8, 0));
+    REFUSED("does not return to device 0",
+            s.tasks[JOIN] = (struct task){TASK_RETURN, .range = line(0, 5)});
     REFUSED("names no device", leave_alone_on_device_1());
     REFUSED("names device 0", leave_alone_on_device_1(),
             set_line(&s.buffers[BLANK].layout_after, 0, 8, device_bit(0)));
