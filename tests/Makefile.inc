@@ -132,8 +132,10 @@ tests_machine_select_test_LDADD = $(internal_test_libs)
 
 ## The verifier
 
-noinst_HEADERS += tests/plan/verify_sample.h
+noinst_HEADERS += tests/plan/control_sample.h tests/plan/hand_built.h tests/plan/verify_sample.h
 
+test_programs += tests/plan/control_test
+tests_plan_control_test_LDADD = $(internal_test_libs)
 test_programs += tests/plan/verify_test
 tests_plan_verify_test_LDADD = $(internal_test_libs)
 
@@ -143,6 +145,8 @@ check_LTLIBRARIES += tests/compile/libshared.la
 tests_compile_libshared_la_SOURCES = tests/compile/imagined.c tests/compile/imagined.h
 compile_test_libs = tests/compile/libshared.la $(internal_test_libs)
 
+test_programs += tests/compile/application_test
+tests_compile_application_test_LDADD = $(compile_test_libs)
 test_programs += tests/compile/edges_test
 tests_compile_edges_test_LDADD = $(compile_test_libs)
 test_programs += tests/compile/halo_test

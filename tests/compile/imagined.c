@@ -59,8 +59,7 @@ struct graph *imagined_graph(void)
     return graph;
 }
 
-cldag_node *add_kernel(struct graph *graph, cldag_range range, const cldag_arg *arguments,
-                       size_t count)
+static struct kernel *imagined_kernel(size_t count)
 {
     struct kernel *const kernel = keep(sizeof *kernel);
     *kernel = (struct kernel){.name = "imagined",
@@ -71,13 +70,54 @@ cldag_node *add_kernel(struct graph *graph, cldag_range range, const cldag_arg *
     const struct parameter pointer = {.kind = PARAMETER_GLOBAL, .name = "p", .type_name = "float*"};
     for (size_t i = 0; i < count; i++)
         ASSERT_OK(ARRAY_PUSH(&kernel->parameters, pointer));
-    struct call call = {.kernel = kernel,
+    return kernel;
+}
+
+cldag_node *add_kernel(struct graph *graph, cldag_range range, const cldag_arg *arguments,
+                       size_t count)
+{
+    struct call call = {.kernel = imagined_kernel(count),
                         .dimensions = (int)range.dimensions,
                         .arguments = arguments,
                         .count = count};
     ASSERT_OK(box_from_sizes("range", range.dimensions, range.size, 1, &call.range));
     cldag_node *node;
     ASSERT_OK(graph_add_launch(graph, NODE_KERNEL, NULL, &call, &node));
+    return node;
+}
+
+static cldag_node *add_call(struct graph *graph, enum node_kind kind, const cldag_arg *arguments,
+                            size_t count)
+{
+    const struct call call = {.range = {.end = {1, 1, 1}}, .arguments = arguments, .count = count};
+    cldag_node *node;
+    ASSERT_OK(graph_add_launch(graph, kind, NULL, &call, &node));
+    return node;
+}
+
+cldag_node *add_host(struct graph *graph, cldag_arg argument)
+{
+    return add_call(graph, NODE_HOST, &argument, 1);
+}
+
+static cldag_arg temporary(int64_t row)
+{
+    cldag_buffer *const buffer = imagined_buffer(CLDAG_SHAPE(REDUCE_MOST_RUNS, row));
+    buffer->buffer.is_temporary = true;
+    return cldag_overwrite(buffer, NULL);
+}
+
+cldag_node *add_dot(struct graph *graph, cldag_buffer *result, cldag_buffer *a, cldag_buffer *b)
+{
+    const cldag_arg arguments[] = {[REDUCE_RESULT] = cldag_overwrite(result, NULL),
+                                   [REDUCE_LEVELS] =
+                                       temporary(reduce_levels_size(box_volume(&a->buffer.extent))),
+                                   [REDUCE_SUBTREES] = temporary(REDUCE_SLOTS),
+                                   [REDUCE_INPUT] = cldag_in(a, NULL),
+                                   [REDUCE_SECOND_INPUT] = cldag_in(b, NULL)};
+    cldag_node *const node = add_call(graph, NODE_REDUCE, arguments, COUNT_OF(arguments));
+    struct kernel *const pass = imagined_kernel(6);
+    node->launch.reduce = (struct reduce_kernels){{pass, pass}, {pass, pass}, imagined_kernel(3)};
     return node;
 }
 
@@ -104,6 +144,15 @@ cldag_node *add_repeat(struct graph *graph, struct graph *body, uint64_t times)
     cldag_node *node;
     ASSERT_OK(graph_add_block(graph, NODE_REPEAT,
                               &(struct block_node){.bodies = {body}, .times = times}, &node));
+    return node;
+}
+
+cldag_node *add_while(struct graph *graph, cldag_buffer *tested, struct graph *body, uint64_t limit)
+{
+    const struct block_node block = {
+        {body}, limit, &tested->buffer, {COMPARE_NONZERO, .type = CLDAG_FLOAT}};
+    cldag_node *node;
+    ASSERT_OK(graph_add_block(graph, limit == 1 ? NODE_IF : NODE_WHILE, &block, &node));
     return node;
 }
 
@@ -191,7 +240,7 @@ int64_t bytes_exchanged(const struct plan *plan, bool in_loops)
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         depth += (instruction->operation == OP_LOOP) - (instruction->operation == OP_END_LOOP);
         if (instruction->operation == OP_COPY && (depth > 0) == in_loops &&
-            plan->tasks.items[instruction->task].kind == TASK_KERNEL &&
+            plan->tasks.items[instruction->task].kind != TASK_UPLOAD &&
             plan->stores.items[instruction->to].kind == STORE_SLAB)
             bytes += plan_box_bytes(plan, instruction->buffer, &instruction->box);
     }

@@ -26,6 +26,14 @@ cldag_node *add_kernel(struct graph *graph, cldag_range range, const cldag_arg *
 cldag_node *add_upload(struct graph *graph, cldag_buffer *buffer);
 cldag_node *add_download(struct graph *graph, cldag_buffer *buffer);
 cldag_node *add_repeat(struct graph *graph, struct graph *body, uint64_t times);
+cldag_node *add_host(struct graph *graph, cldag_arg argument);
+
+/* With one buffer twice, it is planned as any other reduction is. */
+cldag_node *add_dot(struct graph *graph, cldag_buffer *result, cldag_buffer *a, cldag_buffer *b);
+
+/* With a limit of 1, an if. */
+cldag_node *add_while(struct graph *graph, cldag_buffer *tested, struct graph *body,
+                      uint64_t limit);
 cldag_node *pinned(cldag_node *node, uint32_t device);
 
 /* Compiles and verifies a graph, and leaves its buffers' data where the plan would. */
@@ -45,7 +53,7 @@ device_set launch_devices(const struct plan *plan, const cldag_node *node);
 bool precedes(const struct plan *plan, uint32_t earlier, uint32_t later);
 bool are_concurrent(const struct plan *plan, uint32_t a, uint32_t b);
 
-/* The bytes that kernels' copies bring into slabs, inside loops (once) or outside them. */
+/* The bytes that go from one device to another, inside loops (once) or outside them. */
 int64_t bytes_exchanged(const struct plan *plan, bool in_loops);
 
 /* The rows of a buffer that a device holds; NULL if none. */
