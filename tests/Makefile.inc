@@ -93,7 +93,8 @@ tests_cache_store_test_LDFLAGS = -Wl,--wrap=write
 
 ## Examples
 
-test_scripts += tests/redblack_test.sh
+test_scripts += tests/examples_test.sh tests/redblack_test.sh
+EXTRA_DIST += tests/support/expect.sh tests/support/png.sh
 
 ## Boxes, regions and footprints
 
