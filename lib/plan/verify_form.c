@@ -61,10 +61,14 @@ static cldag_status check_launch(const struct plan *plan, uint32_t index)
     else
         REQUIRE(task->kind == TASK_KERNEL, index, "launches a task that is no kernel");
     REQUIRE(box_contains(&task->range, box), index, "launches items outside the range");
-    for (int d = 0; d < DIMENSIONS; d++)
-        if (task->local[d] != 0)
-            REQUIRE(box->begin[d] % task->local[d] == 0 && box->end[d] % task->local[d] == 0, index,
-                    "cuts through a work-group");
+    for (int d = 0; d < DIMENSIONS; d++) {
+        const int64_t given = task->local[d];
+        REQUIRE(given == 0 || (box->begin[d] % given == 0 && box->end[d] % given == 0), index,
+                "cuts through a work-group");
+        REQUIRE(given == 0 || launch->local[d] == given, index, "has not its task's local size");
+        REQUIRE(launch->local[d] == 0 || box_size(box, d) % launch->local[d] == 0, index,
+                "has a local size that does not divide it");
+    }
     return check_arguments(plan, index, task);
 }
 

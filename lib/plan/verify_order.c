@@ -10,7 +10,7 @@ struct clock {
 };
 
 struct use {
-    uint32_t instruction;
+    uint32_t instruction, lane;
     const struct access *access;
 };
 typedef ARRAY(struct use) use_list;
@@ -19,6 +19,7 @@ struct order {
     const struct verifier *verifier;
     const struct plan *plan;
     uint32_t lane_count;
+    uint32_t *steps;      /* for each instruction, of its latest execution, or 0 */
     struct clock *clocks; /* for each instruction, of its latest execution; zeros before any */
     uint32_t latest[LANE_LIMIT]; /* each lane's instruction, or NO_INDEX */
     uint32_t barrier;            /* the latest join, or NO_INDEX */
@@ -37,7 +38,7 @@ static bool is_done_by(const struct order *order, uint32_t earlier, const struct
     if (earlier == NO_INDEX)
         return true;
     const uint32_t lane = order->plan->instructions.items[earlier].lane;
-    return order->clocks[earlier].step[lane] <= clock->step[lane];
+    return order->steps[earlier] <= clock->step[lane];
 }
 
 bool share_host_bytes(const struct plan *plan, const struct access *a, const struct access *b)
@@ -91,7 +92,7 @@ static void advance(struct order *order, uint32_t index, uint32_t step)
     if (order->latest[instruction->lane] != NO_INDEX)
         merge_clock(order, clock, order->latest[instruction->lane]);
     merge_waits(order, clock, instruction);
-    clock->step[instruction->lane] = step;
+    clock->step[instruction->lane] = order->steps[index] = step;
     order->latest[instruction->lane] = index;
 }
 
@@ -114,8 +115,10 @@ static cldag_status check_barriers(struct order *order, uint32_t index)
 static cldag_status check_races(const struct order *order, uint32_t index,
                                 const struct access *access, const struct clock *clock)
 {
-    ARRAY_EACH (const struct use, use, uses_of(order, access->store))
-        if (!is_done_by(order, use->instruction, clock) && conflict(order, use->access, access))
+    const use_list uses = *uses_of(order, access->store);
+    ARRAY_EACH (const struct use, use, &uses)
+        if (order->steps[use->instruction] > clock->step[use->lane] &&
+            conflict(order, use->access, access))
             return FAULT("instruction %u races with %u%s on store %u", index, use->instruction,
                          use->instruction > index ? " of an earlier pass" : "", access->store);
     return CLDAG_OK;
@@ -141,13 +144,14 @@ static cldag_status follow_steps(struct order *order)
 {
     const struct verifier *const verifier = order->verifier;
     const struct plan *const plan = order->plan;
+    TRY(ALLOCATE(&order->steps, plan->instructions.count));
     TRY(ALLOCATE(&order->clocks, plan->instructions.count));
     for (uint32_t lane = 0; lane < order->lane_count; lane++)
         order->latest[lane] = NO_INDEX;
     for (uint32_t i = 0; i < plan->instructions.count; i++)
         ARRAY_EACH (const struct access, access, &verifier->accesses[i]) {
             use_list *const uses = uses_of(order, access->store);
-            TRY(ARRAY_PUSH(uses, (struct use){i, access}));
+            TRY(ARRAY_PUSH(uses, (struct use){i, plan->instructions.items[i].lane, access}));
         }
     for (uint32_t step = 0; step < verifier->steps.count; step++) {
         const uint32_t index = verifier->steps.items[step];
@@ -172,6 +176,7 @@ cldag_status verify_order(const struct verifier *verifier)
     for (size_t i = 0; i <= plan->stores.count; i++)
         ARRAY_FREE(&order.uses[i]);
     free(order.uses);
+    free(order.steps);
     free(order.clocks);
     return status;
 }

@@ -42,25 +42,26 @@ static cldag_status check_nesting(const struct plan *plan)
     return depth == 0 ? CLDAG_OK : FAULT("a loop never ends");
 }
 
-static bool is_in_loop(const struct plan *plan, uint32_t index, uint32_t loop)
+/* `guards` gets, for each instruction, 1 + the innermost conditional loop that holds it, or 0. */
+static void find_guards(const struct plan *plan, uint32_t *guards)
 {
-    return index > loop && index <= loop + plan->instructions.items[loop].length;
+    for (uint32_t i = 0; i < plan->instructions.count; i++) {
+        const struct instruction *const loop = &plan->instructions.items[i];
+        if (loop->operation == OP_LOOP && task_is_conditional(&plan->tasks.items[loop->task]))
+            for (uint32_t inside = 1; inside <= loop->length; inside++)
+                guards[i + inside] = i + 1;
+    }
 }
 
-/* Whether a conditional loop holds `target` but not `waiter`. */
-static bool may_be_skipped(const struct plan *plan, uint32_t target, uint32_t waiter)
+static bool is_within(const struct plan *plan, uint32_t index, uint32_t guard)
 {
-    for (uint32_t i = 0; i < target; i++) {
-        const struct instruction *const loop = &plan->instructions.items[i];
-        if (loop->operation == OP_LOOP && task_is_conditional(&plan->tasks.items[loop->task]) &&
-            is_in_loop(plan, target, i) && !is_in_loop(plan, waiter, i))
-            return true;
-    }
-    return false;
+    return guard == 0 ||
+           (index >= guard && index < guard + plan->instructions.items[guard - 1].length);
 }
 
 /* Instructions from `horizon` on never run before the waiter. */
-static cldag_status check_waiter(const struct plan *plan, uint32_t index, uint32_t horizon)
+static cldag_status check_waiter(const struct plan *plan, const uint32_t *guards, uint32_t index,
+                                 uint32_t horizon)
 {
     const struct instruction *const waiter = &plan->instructions.items[index];
     if (waiter->wait_count == 0)
@@ -77,8 +78,19 @@ static cldag_status check_waiter(const struct plan *plan, uint32_t index, uint32
             return FAULT("instruction %u waits on %u, which never runs before it", index, target);
         if (!plan->instructions.items[target].signals)
             return FAULT("instruction %u waits on %u, which does not signal", index, target);
-        if (may_be_skipped(plan, target, index))
+        if (!is_within(plan, index, guards[target]))
             return FAULT("instruction %u waits on %u, which may be skipped", index, target);
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status check_waiters(const struct plan *plan, const uint32_t *guards)
+{
+    for (uint32_t i = 0; i < plan->instructions.count;) {
+        const struct instruction *const first = &plan->instructions.items[i];
+        const bool is_loop = first->operation == OP_LOOP;
+        for (const uint32_t end = i + (is_loop ? first->length + 2 : 1); i < end; i++)
+            TRY(check_waiter(plan, guards, i, is_loop ? end : i));
     }
     return CLDAG_OK;
 }
@@ -86,11 +98,10 @@ static cldag_status check_waiter(const struct plan *plan, uint32_t index, uint32
 cldag_status verify_waits(const struct plan *plan)
 {
     TRY(check_nesting(plan));
-    for (uint32_t i = 0; i < plan->instructions.count;) {
-        const struct instruction *const first = &plan->instructions.items[i];
-        const bool is_loop = first->operation == OP_LOOP;
-        for (const uint32_t end = i + (is_loop ? first->length + 2 : 1); i < end; i++)
-            TRY(check_waiter(plan, i, is_loop ? end : i));
-    }
-    return CLDAG_OK;
+    uint32_t *guards;
+    TRY(ALLOCATE(&guards, plan->instructions.count));
+    find_guards(plan, guards);
+    const cldag_status status = check_waiters(plan, guards);
+    free(guards);
+    return status;
 }

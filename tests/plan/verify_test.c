@@ -36,7 +36,7 @@ START_TEST(right_plans_pass)
 {
     ACCEPTED(s.code[LOOP].times = s.tasks[REPEAT].times = 2);
     ACCEPTED(s.code[LOOP].times = s.tasks[REPEAT].times = UINT64_MAX);
-    ACCEPTED(s.tasks[BLUR].local[0] = 4);
+    ACCEPTED(s.tasks[BLUR].local[0] = s.code[BLUR_0].local[0] = s.code[BLUR_1].local[0] = 4);
     ACCEPTED(use_scratch(), link_devices());
     ACCEPTED(s.code[PUT_0].box = s.code[PUT_1].box = line(0, 8));
     ACCEPTED(s.stores[OUTPUT].host = s.stores[INPUT].host);
@@ -111,6 +111,8 @@ START_TEST(executions_must_do_their_whole_task_once)
     REFUSED("outside the range", s.code[BACK_1].box = line(4, 9));
     REFUSED("a second time", s.code[BACK_1].box = line(3, 8));
     REFUSED("through a work-group", s.tasks[BLUR].local[0] = 8);
+    REFUSED("not its task's local size", s.tasks[BLUR].local[0] = 4);
+    REFUSED("does not divide it", s.code[BLUR_0].local[0] = 3);
     REFUSED("no local size", s.arguments[0].reads = s.footprints[GROUP]);
     REFUSED("9 starts an execution that leaves out", s.code[BACK_1].box = line(5, 8));
     REFUSED("9 starts an execution that leaves out", s.code[BACK_1].starts_task = true);

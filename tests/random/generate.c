@@ -26,8 +26,8 @@ static void draw_shape(uint64_t *state, struct case_buffer *buffer)
         buffer->size[0] = draw(state, 40, 90);
         buffer->size[1] = draw(state, 2, 9);
     }
-    if (buffer->dimensions == 1 && one_in(state, 6))
-        buffer->size[0] = draw(state, 4000, 13000);
+    if (buffer->dimensions == 1 && one_in(state, 8))
+        buffer->size[0] = draw(state, DRAW_FROM(state, 4000, 16400), 20000);
 }
 
 static void draw_type(uint64_t *state, const struct random_case *script, struct case_buffer *buffer)

@@ -42,7 +42,7 @@ static const struct setup {
     {"auto", "auto", 4, SLOW | OWN_MEMORY | NO_SHARING, PATH_SPLIT | PATH_PACKING | PATH_HELD},
     {"shared", "always", 4, UNEVEN | OWN_MEMORY, PATH_SPLIT | PATH_HELD | ON_MANY},
     {"auto", "always", 5, SLOW, PATH_STRIPS | PATH_GRID},
-    {"relay", "always", 5, AS_IT_IS, PATH_RELAY | PATH_GRID | ON_MANY},
+    {"relay", "always", 5, AS_IT_IS, PATH_RELAY | ON_MANY},
 };
 
 enum { SETUPS = COUNT_OF(setups), DEFAULT_SEEDS = 20 * SETUPS };

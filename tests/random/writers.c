@@ -3,6 +3,8 @@
 #include <check.h>
 #include <stdlib.h>
 
+enum { POINT_LIMIT = 1 << 18 }; /* in all the footprints of a launch, to be worth going through */
+
 /* Marks what an item writes with its `number`. Fails if another item has marked any of it. */
 static bool claim(const struct operand *operand, const struct item *item, int number, int *owners)
 {
@@ -83,8 +85,14 @@ static bool footprint_is_owned(const struct operand *operand, const struct item 
 bool can_overwrite(const struct random_case *script, const struct case_launch *launch, int index)
 {
     const struct operand *const operand = &launch->table.operands[index];
-    if (operand->writes.count == 0 || operand->reads.count > 0 || operand->accumulates ||
-        operand->is_coloured || launch->hides_writes[index] || !is_seamless(&operand->writes))
+    if (case_launch_items(launch) == 0 || operand->writes.count == 0 || operand->reads.count > 0 ||
+        operand->accumulates || operand->is_coloured || launch->hides_writes[index] ||
+        !is_seamless(&operand->writes))
+        return false;
+    const struct item first = case_launch_item(launch, 0, 0);
+    struct span span;
+    if ((long long)span_of(operand->writes.terms[0], &first, &span) * case_launch_items(launch) >
+        POINT_LIMIT)
         return false;
     int *const owners = no_owners(&script->buffers[launch->buffers[index]]);
     bool can = claim_all(launch, index, owners);
