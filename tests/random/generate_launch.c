@@ -188,8 +188,10 @@ static void draw_scatter(uint64_t *state, const struct random_case *script,
         return;
     struct operand *const operand = &launch->table.operands[0];
     operand->reads.count = operand->writes.count = operand->accumulates = 0;
-    launch->table.scatters = is_lavish(script) ? draw(state, SCATTER_SUM, SCATTER_OR)
-                                               : DRAW_FROM(state, SCATTER_SUM, SCATTER_MAX);
+    if (is_lavish(script))
+        launch->table.scatters = draw(state, SCATTER_SUM, SCATTER_OR);
+    else
+        launch->table.scatters = DRAW_FROM(state, SCATTER_SUM, SCATTER_MAX);
 }
 
 /* Whatever would keep the first operand from being overwritten is often taken away. */

@@ -13,6 +13,7 @@ static unsigned char *zeros(int bytes)
 
 struct model model_open(const struct random_case *script)
 {
+    ck_assert_int_gt(script->buffer_count, CASE_SCALARS);
     struct model model = {.script = script, .host = zeros(script->host_bytes)};
     for (int i = 0; i < script->buffer_count; i++)
         model.buffers[i] = zeros(case_buffer_bytes(&script->buffers[i]));
