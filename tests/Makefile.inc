@@ -133,8 +133,10 @@ tests_machine_select_test_LDADD = $(internal_test_libs)
 
 ## The verifier
 
-noinst_HEADERS += tests/plan/verify_sample.h
+noinst_HEADERS += tests/plan/control_sample.h tests/plan/hand_built.h tests/plan/verify_sample.h
 
+test_programs += tests/plan/control_test
+tests_plan_control_test_LDADD = $(internal_test_libs)
 test_programs += tests/plan/verify_test
 tests_plan_verify_test_LDADD = $(internal_test_libs)
 
@@ -144,6 +146,8 @@ check_LTLIBRARIES += tests/compile/libshared.la
 tests_compile_libshared_la_SOURCES = tests/compile/imagined.c tests/compile/imagined.h
 compile_test_libs = tests/compile/libshared.la $(internal_test_libs)
 
+test_programs += tests/compile/application_test
+tests_compile_application_test_LDADD = $(compile_test_libs)
 test_programs += tests/compile/edges_test
 tests_compile_edges_test_LDADD = $(compile_test_libs)
 test_programs += tests/compile/halo_test
@@ -207,10 +211,12 @@ tests_apps_wrap_test_LDADD = $(apps_test_libs)
 check_LTLIBRARIES += tests/random/libshared.la
 tests_random_libshared_la_SOURCES = tests/random/case.h tests/random/declare.c \
 	tests/random/declare.h tests/random/draw.h tests/random/generate.c tests/random/generate.h \
-	tests/random/generate_launch.c tests/random/item.h tests/random/model.c \
-	tests/random/model.h tests/random/paths.c tests/random/paths.h tests/random/player.c \
-	tests/random/player.h tests/random/seeds.c tests/random/seeds.h
-random_test_libs = tests/random/libshared.la $(internal_test_libs)
+	tests/random/generate_launch.c tests/random/generate_node.c tests/random/generator.h \
+	tests/random/item.h tests/random/model.c tests/random/model.h tests/random/model_reduce.c \
+	tests/random/paths.c tests/random/paths.h tests/random/player.c tests/random/player.h \
+	tests/random/player_function.c tests/random/player_node.c tests/random/seeds.c \
+	tests/random/seeds.h tests/random/writers.c tests/random/writers.h
+random_test_libs = tests/random/libshared.la $(internal_test_libs) $(OPENCL_LIBS)
 
 test_programs += tests/random/imagined_test
 tests_random_imagined_test_LDADD = $(random_test_libs)

@@ -10,7 +10,7 @@
 #include "support/device.h"
 #include "support/suite.h"
 
-enum { DEFAULT_SEEDS = 240, EVERY_PATH = 2 * PATH_HELD - 1 };
+enum { DEFAULT_SEEDS = 240 };
 
 /* Neighbours may share a context, and within it, wait lists. */
 static void imagine(int seed, struct machine *machine)
@@ -52,8 +52,8 @@ static unsigned check_plan(const cldag_graph *graph, const struct machine *machi
                           plan_verify(&plan, machine) == CLDAG_OK;
     ck_assert_msg(is_sound, "seed %d: %.2000s", seed, cldag_last_error());
     ARRAY_EACH (const struct plan_buffer, buffer, &plan.buffers)
-        ASSERT_OK(
-            region_map_copy(&((struct buffer *)buffer->handle)->layout, &buffer->layout_after));
+        ASSERT_OK(region_map_paste(&((struct buffer *)buffer->handle)->layout,
+                                   &buffer->layout_after, &buffer->touched));
     const unsigned paths = paths_of(&plan, machine);
     plan_free(&plan);
     return paths;
@@ -70,7 +70,7 @@ static unsigned check_seed(cldag_context *context, cldag_program *program, int s
     for (const struct step *step = script.steps; step < script.steps + script.step_count; step++) {
         player_step(&player, step);
         seeds_mark(seed);
-        if (step->kind == STEP_RUN)
+        if (step->kind == STEP_START || step->kind == STEP_RUN)
             paths |= check_plan(player.graphs[step->graph], &machine, seed);
     }
     player_close(&player);
