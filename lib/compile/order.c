@@ -1,8 +1,9 @@
 /* Lanes run in order, so work that waits for a host function would hold up all that follows it.
  *
  * Host functions run one after another. So each task gets a level, the number of them that it has
- * to wait for, and the tasks of each body are emitted level by level. Whole buffers are compared,
- * and a repeat counts as one task. */
+ * to wait for, and the tasks of each body are emitted level by level. A host function itself holds
+ * up no device, so it stands at the level of what it needs. Whole buffers are compared, and a
+ * repeat counts as one task. */
 #include "compile/compiler.h"
 
 /* A buffer, or a store on the host. */
@@ -73,18 +74,21 @@ static void visit_tasks(struct orderer *orderer, struct visit *visit, uint32_t f
     }
 }
 
-static void find_levels(struct orderer *orderer, uint32_t first, uint32_t end)
+static void find_levels(struct orderer *orderer, struct ranked *ranks, size_t count)
 {
     const struct compiler *const compiler = orderer->compiler;
     uint32_t calls = 0;
     uint32_t floor = 0;
+    uint32_t last_call = 0; /* the level that it stands at */
     orderer->scope++;
-    for (uint32_t i = first; i < end; i = compiler->plan->tasks.items[i].end) {
+    for (struct ranked *rank = ranks; rank != ranks + count; rank++) {
+        const uint32_t i = rank->task;
         struct visit visit = {.level = floor};
         visit_tasks(orderer, &visit, i);
         ARRAY_EACH (const uint32_t, earlier, &compiler->notes.items[i].after)
             if (orderer->levels[*earlier] > visit.level)
                 visit.level = orderer->levels[*earlier];
+        const uint32_t needed = visit.level > last_call ? visit.level : last_call;
         calls += visit.has_call;
         if (visit.has_call || visit.has_barrier)
             visit.level = calls;
@@ -93,6 +97,8 @@ static void find_levels(struct orderer *orderer, uint32_t first, uint32_t end)
         visit.records = true;
         visit_tasks(orderer, &visit, i);
         orderer->levels[i] = visit.level;
+        rank->level = compiler->plan->tasks.items[i].kind == TASK_CALL ? needed : visit.level;
+        last_call = visit.has_call ? rank->level : last_call;
     }
 }
 
@@ -110,13 +116,13 @@ static void order_body(struct orderer *orderer, uint32_t first, uint32_t end, ui
                        struct ranked *ranks)
 {
     struct compiler *const compiler = orderer->compiler;
-    if (orderer->resources)
-        find_levels(orderer, first, end);
     size_t count = 0;
     for (uint32_t i = first; i < end; i = compiler->plan->tasks.items[i].end)
-        ranks[count++] = (struct ranked){orderer->levels[i], i};
-    if (orderer->resources)
+        ranks[count++] = (struct ranked){0, i};
+    if (orderer->resources) {
+        find_levels(orderer, ranks, count);
         qsort(ranks, count, sizeof *ranks, by_level);
+    }
     for (size_t i = 0; i < count; i++) {
         *link = ranks[i].task;
         link = &compiler->notes.items[ranks[i].task].next;

@@ -4,6 +4,7 @@
 #include "base/integer.h"
 
 #include <sched.h>
+#include <string.h>
 
 enum {
     /* A sleep overshoots by about 60 µs, so short waits do without. */
@@ -32,6 +33,7 @@ cldag_status progress_init(struct progress *progress, device_set domains, bool h
 
 void progress_destroy(struct progress *progress)
 {
+    ARRAY_FREE(&progress->decisions);
     pthread_cond_destroy(&progress->changed);
     pthread_mutex_destroy(&progress->lock);
 }
@@ -75,26 +77,38 @@ uint64_t progress_furthest(const struct progress *progress)
     return furthest;
 }
 
-bool progress_can_decide(const struct progress *progress)
+static void drop_taken_decisions(struct progress *progress)
 {
+    uint64_t oldest = progress->decided;
     for (uint32_t i = 0; i < progress->reader_count; i++)
-        if (progress->decided - progress->taken[progress->readers[i]] == DECISION_LIMIT)
-            return false;
-    return true;
+        if (progress->taken[progress->readers[i]] < oldest)
+            oldest = progress->taken[progress->readers[i]];
+    const size_t kept = (size_t)(progress->decided - oldest);
+    const size_t dropped = progress->decisions.count - kept;
+    if (dropped <= kept)
+        return;
+    memcpy(progress->decisions.items, progress->decisions.items + dropped, kept * sizeof(bool));
+    progress->decisions.count = kept;
+    progress->first_kept = oldest;
 }
 
-void progress_decide(struct progress *progress, bool holds)
+cldag_status progress_decide(struct progress *progress, bool holds)
 {
-    progress->decisions[progress->decided % DECISION_LIMIT] = holds;
-    progress->decided++;
+    pthread_mutex_lock(&progress->lock);
+    drop_taken_decisions(progress);
+    const cldag_status status = ARRAY_PUSH(&progress->decisions, holds);
+    progress->decided += status == CLDAG_OK;
+    pthread_mutex_unlock(&progress->lock);
+    return status;
 }
 
 bool progress_take_decision(struct progress *progress, uint32_t thread, bool *holds)
 {
     if (progress->taken[thread] == progress->decided)
         return false;
-    *holds = progress->decisions[progress->taken[thread] % DECISION_LIMIT];
-    progress->taken[thread]++;
+    pthread_mutex_lock(&progress->lock);
+    *holds = progress->decisions.items[progress->taken[thread]++ - progress->first_kept];
+    pthread_mutex_unlock(&progress->lock);
     return true;
 }
 

@@ -12,13 +12,14 @@
 /* The thread of host functions, numbered after the domains. */
 enum { HOST_THREAD = DEVICE_LIMIT };
 
-/* No thread falls further behind the tests of conditions than this. */
-enum { DECISION_LIMIT = 1024 };
-
 struct progress {
     _Atomic uint64_t done[LANE_LIMIT]; /* the serial up to which each lane has finished */
-    bool decisions[DECISION_LIMIT];    /* a ring */
-    _Atomic uint64_t decided, taken[HOST_THREAD + 1];
+    /* The tests' results from number `first_kept` on, under the lock. They pile up only while some
+     * thread lags, as in a slow host function, which must not hold up an unrelated loop. */
+    ARRAY(bool) decisions;
+    uint64_t first_kept;
+    _Atomic uint64_t decided;
+    uint64_t taken[HOST_THREAD + 1];
     uint32_t readers[HOST_THREAD + 1]; /* the threads that walk the plan */
     uint32_t reader_count;
     atomic_uint running; /* domains */
@@ -40,8 +41,7 @@ void progress_leave(struct progress *progress);
 uint64_t progress_furthest(const struct progress *progress);
 
 /* Tests come one after another, and each thread takes each result in turn, once it is there. */
-bool progress_can_decide(const struct progress *progress);
-void progress_decide(struct progress *progress, bool holds);
+cldag_status progress_decide(struct progress *progress, bool holds);
 bool progress_take_decision(struct progress *progress, uint32_t thread, bool *holds);
 
 /* Lets a little time pass, or less if `changes` is no longer `seen`. Drivers are polled, because

@@ -38,8 +38,7 @@ static bool is_ready(const struct replayer *replayer, const struct lane *lane, c
             replayer->own[other]->last.serial < serial)
             return false;
     }
-    return instruction->operation == OP_TEST ? progress_can_decide(&replayer->run->progress)
-                                             : lane_has_room(lane);
+    return lane_has_room(lane);
 }
 
 struct lane *earliest_ready(const struct replayer *replayer)
@@ -113,7 +112,7 @@ static cldag_status do_on_host(struct replayer *replayer, const struct lane *lan
     if (instruction->operation == OP_ZERO)
         command_zero(run->binding, index);
     if (instruction->operation == OP_TEST)
-        progress_decide(&run->progress, command_test(run->binding, index));
+        TRY(progress_decide(&run->progress, command_test(run->binding, index)));
     if (instruction->operation == OP_CALL)
         TRY(blame_instruction(replayer, index,
                               function_call(run->runner, run->binding, index,

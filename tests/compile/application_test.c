@@ -101,6 +101,23 @@ START_TEST(only_work_that_depends_on_a_host_node_waits_for_it)
 }
 END_TEST
 
+/* No thread gets past a loop before its last test. */
+START_TEST(a_host_node_does_not_wait_for_a_later_loop)
+{
+    const struct machine machine = imagined_gpus(1, SPLIT_AUTO);
+    cldag_buffer *const flag = imagined_buffer(CLDAG_SHAPE(1));
+    struct graph *const body = imagined_graph();
+    ADD_KERNEL(body, CLDAG_RANGE(1), cldag_out(flag, NULL));
+    struct graph *const graph = imagined_graph();
+    const cldag_node *const host = add_host(graph, cldag_inout(grid(), NULL, NULL));
+    const cldag_node *const loop = add_while(graph, flag, body, 1000);
+    const struct plan *const plan = plan_of(graph, &machine);
+    const uint32_t test = find_instruction(plan, loop, OP_TEST, ANY_DEVICE, 0);
+    ck_assert_uint_lt(find_instruction(plan, host, OP_CALL, ANY_DEVICE, 0), test);
+    ck_assert_uint_lt(test, find_instruction(plan, host, OP_COPY, ANY_DEVICE, 0));
+}
+END_TEST
+
 START_TEST(the_body_of_a_while_moves_only_halos_and_partial_results)
 {
     const int64_t cuts = _i - 1;
@@ -166,6 +183,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_reduction_of_a_grid_with_halos_moves_only_partial_results, 2, 9);
     tcase_add_test(tests, an_overwrite_fetches_nothing);
     tcase_add_loop_test(tests, only_work_that_depends_on_a_host_node_waits_for_it, 1, 4);
+    tcase_add_test(tests, a_host_node_does_not_wait_for_a_later_loop);
     tcase_add_loop_test(tests, the_body_of_a_while_moves_only_halos_and_partial_results, 1, 6);
     tcase_add_loop_test(tests, an_if_that_is_not_taken_moves_nothing, 0, 2);
     tcase_add_loop_test(tests, a_small_kernel_on_the_last_row_makes_no_slab_span_the_buffer, 0, 4);
