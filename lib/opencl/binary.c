@@ -50,6 +50,17 @@ static bool add_domain(struct cache_key *key, const struct driver *driver, uint3
     return true;
 }
 
+/* PoCL 5 and 7 mix up the binaries of a program that is built for only some of a context's devices.
+ */
+static bool spans_context(const struct recipe *recipe)
+{
+    cl_device_id ids[DEVICE_LIMIT];
+    cl_uint count;
+    return clGetContextInfo(recipe->driver->domains[recipe->domain].context, CL_CONTEXT_NUM_DEVICES,
+                            sizeof count, &count, NULL) == CL_SUCCESS &&
+           count <= driver_domain_ids(recipe->driver, recipe->domain, ids);
+}
+
 static bool mentions(const struct recipe *recipe, const char *word)
 {
     return strstr(recipe->text, word) || strstr(recipe->options, word);
@@ -74,7 +85,8 @@ static bool suits_driver(const struct recipe *recipe)
 
 bool binary_find_slot(const struct recipe *recipe, struct binary_slot *slot)
 {
-    if (!cache_folder_find(&slot->folder) || !suits_driver(recipe) || reads_clock(recipe))
+    if (!cache_folder_find(&slot->folder) || !suits_driver(recipe) || !spans_context(recipe) ||
+        reads_clock(recipe))
         return false;
     slot->key = cache_key_start();
     cache_key_add_string(&slot->key, recipe->text);
@@ -119,23 +131,18 @@ bool binary_load(const struct recipe *recipe, struct binary_slot *slot, cl_progr
     return *program;
 }
 
-/* Gives the first binary, or NULL. Not every driver can leave out the others. A wrapped context may
- * have devices that the program was not built for, which have none. */
+/* Gives the first device's binary, or NULL. Not every driver can leave out the others. */
 static unsigned char *read_binary(cl_program program, size_t *size)
 {
     size_t sizes[DEVICE_LIMIT] = {0};
     size_t filled;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled))
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled) ||
+        sizes[0] == 0 || sizes[0] > CACHE_MAX_CONTENTS)
         return NULL;
     const size_t count = filled / sizeof *sizes;
-    size_t total = 0;
-    size_t first_size = 0;
-    for (size_t i = 0; i < count; i++) {
+    size_t total = sizes[0];
+    for (size_t i = 1; i < count; i++)
         total += sizes[i];
-        first_size = first_size > 0 ? first_size : sizes[i];
-    }
-    if (first_size == 0 || first_size > CACHE_MAX_CONTENTS)
-        return NULL;
     unsigned char *binaries[DEVICE_LIMIT] = {malloc(total)};
     if (!binaries[0])
         return NULL;
@@ -145,7 +152,7 @@ static unsigned char *read_binary(cl_program program, size_t *size)
         free(binaries[0]);
         return NULL;
     }
-    *size = first_size;
+    *size = sizes[0];
     return binaries[0];
 }
 

@@ -94,7 +94,7 @@ START_TEST(a_wrapped_context_may_have_several_devices)
 }
 END_TEST
 
-START_TEST(programs_are_built_and_cached_for_the_wrapped_devices_alone)
+START_TEST(a_program_for_only_some_devices_is_built_from_source)
 {
     ck_assert_int_eq(setenv("POCL_DEVICES", "basic pthread", 1), 0);
     const struct own own = own_open("cpu", 2);
@@ -108,7 +108,7 @@ START_TEST(programs_are_built_and_cached_for_the_wrapped_devices_alone)
         ck_assert_int_eq(read_int(&f, one), 7);
         cldag_context_free(f.context);
     }
-    ck_assert_uint_eq(layer_source_programs(), source_builds);
+    ck_assert_uint_gt(layer_source_programs(), source_builds);
     own_release(&own);
 }
 END_TEST
@@ -208,7 +208,7 @@ Suite *test_suite(void)
                       TESTS(each_run_takes_wrapped_memory_and_leaves_it_there,
                             uploads_and_host_nodes_reach_wrapped_memory),
                       TESTS(a_wrapped_context_may_have_several_devices,
-                            programs_are_built_and_cached_for_the_wrapped_devices_alone,
+                            a_program_for_only_some_devices_is_built_from_source,
                             wrapping_holds_a_reference_for_as_long_as_it_is_needed,
                             bad_wrappings_are_refused, a_device_of_another_context_is_refused));
 }

@@ -80,7 +80,9 @@ unsigned paths_of(const struct plan *plan, const struct machine *machine)
         paths |= path_if(depth > 0, PATH_LOOP) | path_if(depth > 1, PATH_NESTED_LOOP) |
                  path_if(operation == OP_ZERO, PATH_HOST_ZEROS) |
                  path_if(operation == OP_CALL, PATH_CALL) |
-                 path_if(operation == OP_CALL && instruction->task < last_kernel, PATH_REORDERED) |
+                 path_if(operation == OP_COPY && instruction->task < last_kernel &&
+                             plan->stores.items[instruction->from].kind == STORE_MIRROR,
+                         PATH_REORDERED) |
                  path_if(operation == OP_TEST && depth > 1, PATH_NESTED_TEST) |
                  path_if(operation == OP_MARK && instruction->signals, PATH_MARK);
         if (operation == OP_LAUNCH && plan->tasks.items[instruction->task].parent == NO_INDEX)

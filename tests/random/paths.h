@@ -20,7 +20,7 @@ enum path {
     PATH_PITCH = 1 << 12,   /* a copy of an array with gaps, which overlaps another askew */
     PATH_CALL = 1 << 13,
     PATH_NATIVE = 1 << 14,
-    PATH_REORDERED = 1 << 15, /* a launch that goes ahead of an earlier host function */
+    PATH_REORDERED = 1 << 15, /* a launch that goes ahead of what a host function wrote */
     PATH_MIRROR_VALUE = 1 << 16,
     PATH_INDEX = 1 << 17,
     PATH_NESTED_TEST = 1 << 18, /* inside two loops */
