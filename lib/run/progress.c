@@ -49,8 +49,9 @@ static void announce(struct progress *progress)
     pthread_mutex_unlock(&progress->lock);
 }
 
-void progress_advance(struct progress *progress, uint32_t lane, uint64_t serial)
+void progress_advance(struct progress *progress, uint32_t lane, uint64_t serial, uint64_t commands)
 {
+    progress->commands_done += commands;
     progress->done[lane] = serial;
     announce(progress);
 }
@@ -65,16 +66,6 @@ void progress_leave(struct progress *progress)
 {
     progress->running--;
     announce(progress);
-}
-
-uint64_t progress_furthest(const struct progress *progress)
-{
-    uint64_t furthest = 0;
-    for (size_t lane = 0; lane < LANE_LIMIT; lane++) {
-        const uint64_t done = progress->done[lane];
-        furthest = done > furthest ? done : furthest;
-    }
-    return furthest;
 }
 
 static void drop_taken_decisions(struct progress *progress)

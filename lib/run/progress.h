@@ -22,6 +22,7 @@ struct progress {
     uint64_t taken[HOST_THREAD + 1];
     uint32_t readers[HOST_THREAD + 1]; /* the threads that walk the plan */
     uint32_t reader_count;
+    _Atomic uint64_t commands_done;
     atomic_uint running; /* domains */
     _Atomic uint64_t changes;
     atomic_uint sleepers;
@@ -33,12 +34,9 @@ struct progress {
 cldag_status progress_init(struct progress *progress, device_set domains, bool has_calls);
 void progress_destroy(struct progress *progress);
 
-void progress_advance(struct progress *progress, uint32_t lane, uint64_t serial);
+void progress_advance(struct progress *progress, uint32_t lane, uint64_t serial, uint64_t commands);
 void progress_fail(struct progress *progress);
 void progress_leave(struct progress *progress);
-
-/* The latest command that is known to have finished. */
-uint64_t progress_furthest(const struct progress *progress);
 
 /* Tests come one after another, and each thread takes each result in turn, once it is there. */
 cldag_status progress_decide(struct progress *progress, bool holds);

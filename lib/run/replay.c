@@ -10,10 +10,12 @@ static cldag_status poll(struct replayer *replayer, bool *has_advanced)
 {
     for (uint32_t i = 0; i < replayer->lane_count; i++) {
         struct flight done = {0};
+        const uint64_t before = replayer->lanes[i].ordinal_done;
         const cldag_status status = lane_poll(&replayer->lanes[i], &done);
         TRY(blame_instruction(replayer, done.instruction, status));
         if (done.serial > 0)
-            progress_advance(&replayer->run->progress, replayer->lanes[i].index, done.serial);
+            progress_advance(&replayer->run->progress, replayer->lanes[i].index, done.serial,
+                             done.ordinal - before);
         *has_advanced |= done.serial > 0;
     }
     return CLDAG_OK;
@@ -39,7 +41,7 @@ static void report_progress(struct run *run, int64_t *reported_at)
 {
     if (clock_nanoseconds() - *reported_at < REPORT_NANOSECONDS)
         return;
-    const double fraction = (double)progress_furthest(&run->progress) / run->binding->commands;
+    const double fraction = (double)run->progress.commands_done / run->binding->commands;
     /* Only the end of a run is 1. */
     if (function_report(run->runner, run->control, fraction < 0.999 ? fraction : 0.999) != 0)
         run->control->is_cancelled = true;

@@ -117,7 +117,7 @@ static cldag_status do_on_host(struct replayer *replayer, const struct lane *lan
         TRY(blame_instruction(replayer, index,
                               function_call(run->runner, run->binding, index,
                                             held + HELD_WAITS + instruction->wait_count, NULL)));
-    progress_advance(&run->progress, lane->index, held[HELD_SERIAL]);
+    progress_advance(&run->progress, lane->index, held[HELD_SERIAL], 1);
     return CLDAG_OK;
 }
 
