@@ -13,12 +13,6 @@ struct target {
     char *footprint;
 };
 
-static cldag_status choose_box(struct target *target, const cldag_box *given)
-{
-    target->box = target->buffer->buffer.extent;
-    return given ? buffer_box(&target->buffer->buffer, given, &target->box) : CLDAG_OK;
-}
-
 /* The last work-item's footprint must not pass the box, unless the buffer ends there. */
 static bool allows_step(const struct target *target, int64_t step)
 {
@@ -98,7 +92,7 @@ static cldag_status fill(struct addition *addition, const cldag_buffer *buffer,
         return FAIL(CLDAG_ERROR_ARGUMENT, "a fill takes a value, such as cldag_float(0)");
     if (!types_agree(argument_value_type(value), buffer->buffer.type))
         return refuse_types("the value", argument_value_type(value), buffer->buffer.type);
-    TRY(choose_box(to, box));
+    TRY(buffer_box(&buffer->buffer, box, &to->box));
     return add_launch(addition, to, value);
 }
 
@@ -137,7 +131,7 @@ static cldag_status copy(struct addition *addition, const cldag_box *boxes,
     if (!boxes && (to->dimensions != from->dimensions || !box_equal(&to->extent, &from->extent)))
         return FAIL(CLDAG_ERROR_ARGUMENT, "the buffers differ in shape; use cldag_add_copy_box");
     for (int i = 0; i < 2; i++)
-        TRY(choose_box(&targets[i], boxes ? &boxes[i] : NULL));
+        TRY(buffer_box(&targets[i].buffer->buffer, boxes ? &boxes[i] : NULL, &targets[i].box));
     if (to == from && box_overlaps(&targets[0].box, &targets[1].box))
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "the source and the destination overlap; copy by way of another buffer");

@@ -38,10 +38,9 @@ static cldag_status add_origins(struct compiler *compiler, const struct task *ta
 {
     const struct plan *const plan = compiler->plan;
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const uint32_t buffer = argument_buffer(task, &plan_arguments(plan, task)[i], device);
-        const uint32_t slab = buffer == NO_INDEX ? NO_INDEX : plan_slab(plan, buffer, device);
+        const uint32_t slab = argument_slab(plan, task, i, device);
         if (slab != NO_INDEX)
-            TRY(ARRAY_PUSH(&compiler->accesses, (struct access){.buffer = buffer, .store = slab}));
+            TRY(ARRAY_PUSH(&compiler->accesses, (struct access){.store = slab}));
     }
     return CLDAG_OK;
 }

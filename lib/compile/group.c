@@ -25,9 +25,9 @@ static int64_t best_divisor(int64_t size, int64_t limit)
 
 int64_t cut_unit(const struct task *task, const struct box *items, int dimension)
 {
-    const bool driver_picks = dimension == 0 && task->local[0] == 0;
-    return driver_picks && box_size(items, 0) >= LARGE_LAUNCH ? GOOD_GROUP
-                                                              : task_granule(task, dimension);
+    const bool is_free = dimension == 0 && task->local[0] == 0;
+    return is_free && box_size(items, 0) >= LARGE_LAUNCH ? GOOD_GROUP
+                                                         : task_granule(task, dimension);
 }
 
 /* A group's size must divide the launch's, and for a prime that leaves 1. Gives the dimension to
@@ -86,8 +86,7 @@ static cldag_status refuse_group_ids(const struct plan *plan, const struct task 
 {
     for (uint32_t i = 0; i < task->argument_count; i++) {
         const struct task_argument *argument = &plan_arguments(plan, task)[i];
-        if ((argument->reads && footprint_uses_groups(argument->reads)) ||
-            (argument->writes && footprint_uses_groups(argument->writes))) {
+        if (footprint_uses_groups(argument->reads) || footprint_uses_groups(argument->writes)) {
             error_set(CLDAG_ERROR_ARGUMENT, "a footprint with gx, gy or gz needs a local size; "
                                             "call cldag_node_set_local");
             kernel_blame_argument(task_kernel(task), i);

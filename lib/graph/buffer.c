@@ -36,12 +36,14 @@ cldag_status buffer_describe(struct buffer *buffer, cldag_type type, const cldag
 cldag_status buffer_box(const struct buffer *buffer, const cldag_box *given, struct box *box)
 {
     const size_t dimensions = (size_t)buffer->dimensions;
+    *box = buffer->extent;
+    if (!given)
+        return CLDAG_OK;
     if (given->origin.dimensions != dimensions || given->shape.dimensions != dimensions)
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "the box's origin has %zu numbers and its shape %zu, but the buffer has %zu "
                     "dimensions",
                     given->origin.dimensions, given->shape.dimensions, dimensions);
-    *box = buffer->extent;
     for (size_t d = 0; d < dimensions; d++) {
         const size_t room = (size_t)buffer->extent.end[d];
         const size_t origin = given->origin.size[d];

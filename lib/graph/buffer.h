@@ -19,7 +19,7 @@ struct buffer {
 /* Sets the type and the shape. */
 cldag_status buffer_describe(struct buffer *buffer, cldag_type type, const cldag_shape *shape);
 
-/* Checks that a box lies within the buffer. */
+/* Checks that a box lies within the buffer. NULL means all of it. */
 cldag_status buffer_box(const struct buffer *buffer, const cldag_box *given, struct box *box);
 
 /* Refuses, as `what`, a buffer that does not have exactly one element. */

@@ -45,12 +45,9 @@ static cldag_status set_pitch(struct transfer_node *transfer, int dimension, siz
 cldag_status graph_add_transfer(struct graph *graph, enum node_kind kind, struct buffer *buffer,
                                 const struct host_box *place, cldag_node **node)
 {
-    cldag_node model = {.kind = kind,
-                        .held = &buffer->object,
-                        .transfer = {.buffer = buffer, .box = buffer->extent}};
+    cldag_node model = {.kind = kind, .held = &buffer->object, .transfer = {.buffer = buffer}};
     struct transfer_node *const transfer = &model.transfer;
-    if (place->box)
-        TRY(buffer_box(buffer, place->box, &transfer->box));
+    TRY(buffer_box(buffer, place->box, &transfer->box));
     transfer->view = array_view_of(&transfer->box, buffer->element_size);
     TRY(set_pitch(transfer, buffer->dimensions - 2, place->row_pitch, "row"));
     TRY(set_pitch(transfer, buffer->dimensions - 3, place->plane_pitch, "plane"));

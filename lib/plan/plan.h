@@ -184,6 +184,14 @@ static inline uint32_t argument_buffer(const struct task *task,
                                                                  : argument->buffer;
 }
 
+/* The store of an argument's slab on a device, or NO_INDEX if the plan has none. */
+static inline uint32_t argument_slab(const struct plan *plan, const struct task *task,
+                                     uint32_t position, uint32_t device)
+{
+    const uint32_t buffer = argument_buffer(task, &plan_arguments(plan, task)[position], device);
+    return buffer == NO_INDEX ? NO_INDEX : plan_slab(plan, buffer, device);
+}
+
 /* How a store lays out the elements `box` of a buffer; a slab as if it were whole. */
 struct array_view plan_view(const struct plan *plan, uint32_t store, uint32_t buffer,
                             const struct box *box);

@@ -75,9 +75,8 @@ cldag_status binding_allocate(struct runner *runner, const struct binding *bindi
 }
 
 /* Whether a slab may start after element 0, once it has grown for this plan. */
-static bool may_be_shifted(const struct binding *binding, uint32_t buffer, uint32_t device)
+static bool may_be_shifted(const struct binding *binding, uint32_t store)
 {
-    const uint32_t store = buffer == NO_INDEX ? NO_INDEX : plan_slab(binding->plan, buffer, device);
     return store != NO_INDEX && binding->plan->stores.items[store].first_row > 0 &&
            (!binding->stores[store]->memory || binding->stores[store]->begin > 0);
 }
@@ -91,8 +90,7 @@ static cldag_status bind_launch(struct runner *runner, struct binding *binding, 
     const uint32_t device = lane_device(instruction->lane);
     struct bound_instruction *const launch = &binding->instructions[index];
     for (uint32_t i = 0; i < task->argument_count; i++)
-        launch->is_wrapped |= may_be_shifted(
-            binding, argument_buffer(task, &plan_arguments(plan, task)[i], device), device);
+        launch->is_wrapped |= may_be_shifted(binding, argument_slab(plan, task, i, device));
     const struct kernel_form form = {task->kernel,
                                      part_view_of(task->kernel, task->dimensions, task->range.end,
                                                   instruction->box.begin, instruction->box.end),
@@ -109,17 +107,12 @@ static cldag_status bind_domain(void *user, uint32_t domain)
     const struct binder *const binder = user;
     const struct plan *const plan = binder->binding->plan;
     TRY(bind_stores(binder->runner, binder->binding, domain));
-    int depth = 0;
-    size_t looped = 0;
     for (uint32_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
-        depth += (instruction->operation == OP_LOOP) - (instruction->operation == OP_END_LOOP);
         const struct task *const task = &plan->tasks.items[instruction->task];
         if (instruction->operation != OP_LAUNCH || !task->kernel ||
             domain_of(binder->runner, lane_device(instruction->lane)) != domain)
             continue;
-        binder->binding->instructions[i].is_private =
-            depth > 0 && !task->has_late_values && looped++ < PRIVATE_KERNEL_LIMIT;
         const cldag_status status = bind_launch(binder->runner, binder->binding, i);
         if (status != CLDAG_OK) {
             binder->runner->blame_node(task->node);
@@ -145,11 +138,21 @@ static bool waits_on_host(const struct runner *runner, const struct plan *plan,
            !runner->driver.machine.devices[lane_device(instruction->lane)].uses_host_memory;
 }
 
+/* `looped` counts such launches in each domain. */
+static bool keeps_arguments(const struct runner *runner, const struct plan *plan,
+                            const struct instruction *in_loop, size_t *looped)
+{
+    const struct task *const task = &plan->tasks.items[in_loop->task];
+    return in_loop->operation == OP_LAUNCH && task->kernel && !task->has_late_values &&
+           looped[domain_of(runner, lane_device(in_loop->lane))]++ < PRIVATE_KERNEL_LIMIT;
+}
+
 static void survey(const struct runner *runner, struct binding *binding)
 {
     const struct plan *const plan = binding->plan;
     double times[LOOP_DEPTH_LIMIT + 1] = {1};
     struct bound_instruction *last[LANE_LIMIT] = {NULL};
+    size_t looped[DEVICE_LIMIT] = {0};
     int depth = 0;
     for (size_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
@@ -165,6 +168,8 @@ static void survey(const struct runner *runner, struct binding *binding)
             last[instruction->lane]->ends_lane = false;
         last[instruction->lane] = &binding->instructions[i];
         binding->instructions[i].ends_lane = depth == 0;
+        binding->instructions[i].is_private =
+            depth > 0 && keeps_arguments(runner, plan, instruction, looped);
         binding->commands += times[depth];
         binding->instructions[i].waits_on_host = waits_on_host(runner, plan, instruction);
     }

@@ -39,9 +39,8 @@ struct binding {
     struct bound_instruction {
         cl_kernel kernel;
         bool is_wrapped, carries_size;
-        bool
-            is_private; /* the kernel is this launch's own, so a run sets its arguments only once */
-        bool ends_lane; /* it is the last there, and in no loop */
+        bool is_private;    /* its own kernel, whose arguments a run sets once */
+        bool ends_lane;     /* it is the last there, and in no loop */
         bool waits_on_host; /* rather than by a wait list */
     } * instructions;
 };
