@@ -25,6 +25,12 @@ PKG_CHECK_MODULES([STB], [stb], [], [AC_MSG_ERROR([stb is missing; install libst
 PKG_CHECK_MODULES([CLBLAST], [clblast], [have_clblast=yes], [have_clblast=no])
 AM_CONDITIONAL([HAVE_CLBLAST], [test "$have_clblast" = yes])
 
+dnl Only the benchmark's baselines use this. Its headers are not written for our warnings.
+PKG_CHECK_MODULES([STARPU], [starpu-1.4], [have_starpu=yes],
+    [PKG_CHECK_MODULES([STARPU], [starpu-1.3], [have_starpu=yes], [have_starpu=no])])
+STARPU_CFLAGS=`echo " $STARPU_CFLAGS" | sed 's/ -I/ -isystem /g'`
+AM_CONDITIONAL([HAVE_STARPU], [test "$have_starpu" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_ARG_VAR([OCLGRIND_ICD], [Oclgrind's ICD library, the second vendor in tests])

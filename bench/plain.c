@@ -8,7 +8,7 @@
 
 enum { MOST_PLATFORMS = 16 };
 
-static void note(struct plain *plain, cl_int error, const char *action)
+void plain_note(struct plain *plain, cl_int error, const char *action)
 {
     if (plain->error == CL_SUCCESS) {
         plain->error = error;
@@ -16,24 +16,43 @@ static void note(struct plain *plain, cl_int error, const char *action)
     }
 }
 
-static cl_int open_device(struct plain *plain, cl_device_type type)
+static bool names(const char *selector, const char *kind)
 {
+    const size_t length = strlen(kind);
+    return selector && strncmp(selector, kind, length) == 0 &&
+           (selector[length] == '\0' || strcmp(selector + length, ":0") == 0);
+}
+
+bool plain_choose_type(const char *kind, cl_device_type *type)
+{
+    kind = kind ? kind : getenv("CLDAG_DEVICES");
+    *type = names(kind, "gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
+    return names(kind, "gpu") || names(kind, "cpu") ||
+           complain("this baseline needs CLDAG_DEVICES=gpu or CLDAG_DEVICES=cpu");
+}
+
+bool plain_find(const char *kind, cl_device_id *device)
+{
+    cl_device_type type = 0;
+    if (!plain_choose_type(kind, &type))
+        return false;
     cl_platform_id platforms[MOST_PLATFORMS];
-    cl_uint count = 0, units = 0;
-    cl_int error = clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
-    if (error != CL_SUCCESS)
-        return error;
-    error = CL_DEVICE_NOT_FOUND;
-    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS && error != CL_SUCCESS; i++)
-        error = clGetDeviceIDs(platforms[i], type, 1, &plain->device, NULL);
-    if (error == CL_SUCCESS)
-        error =
-            clGetDeviceInfo(plain->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+    cl_uint count = 0;
+    clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
+    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
+        if (clGetDeviceIDs(platforms[i], type, 1, device, NULL) == CL_SUCCESS)
+            return true;
+    return complain("OpenCL has no such device");
+}
+
+static cl_int open_device(struct plain *plain)
+{
+    cl_uint units = 0;
+    cl_int error =
+        clGetDeviceInfo(plain->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
     plain->compute_units = units;
     if (error == CL_SUCCESS)
         plain->context = clCreateContext(NULL, 1, &plain->device, NULL, NULL, &error);
-    if (error == CL_SUCCESS)
-        plain->queue = clCreateCommandQueue(plain->context, plain->device, 0, &error);
     return error;
 }
 
@@ -48,40 +67,78 @@ static cl_int build(struct plain *plain, const char **texts, const char *options
                                : error;
 }
 
-bool plain_open(struct plain *plain, const char *kind, const char **texts, const char *options)
+bool plain_open_device(struct plain *plain, cl_device_id device, const char **texts,
+                       const char *options)
 {
-    *plain = (struct plain){0};
-    kind = kind ? kind : getenv("CLDAG_DEVICES");
-    if (!kind || (strcmp(kind, "gpu") != 0 && strcmp(kind, "cpu") != 0))
-        return complain("this baseline needs CLDAG_DEVICES=gpu or CLDAG_DEVICES=cpu");
-    const cl_device_type type = strcmp(kind, "gpu") == 0 ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
-    note(plain, open_device(plain, type), "open the device");
-    if (plain->error == CL_SUCCESS)
-        note(plain, build(plain, texts, options), "build the program");
+    *plain = (struct plain){.device = device};
+    plain_note(plain, open_device(plain), "open the device");
+    plain->queue = plain_queue(plain);
+    if (plain->error == CL_SUCCESS && texts)
+        plain_note(plain, build(plain, texts, options), "build the program");
     return plain_finish(plain);
 }
 
+bool plain_open(struct plain *plain, const char *kind, const char **texts, const char *options)
+{
+    *plain = (struct plain){0};
+    cl_device_id device = NULL;
+    return plain_find(kind, &device) && plain_open_device(plain, device, texts, options);
+}
+
 /* Releasing NULL only returns an error. */
-void plain_close(struct plain *plain)
+void plain_clear(struct plain *plain)
 {
     for (size_t i = 0; i < plain->kernel_count; i++)
         clReleaseKernel(plain->kernels[i]);
     for (size_t i = 0; i < plain->buffer_count; i++)
         clReleaseMemObject(plain->buffers[i]);
+    plain->kernel_count = plain->buffer_count = 0;
+}
+
+void plain_close(struct plain *plain)
+{
+    plain_clear(plain);
     clReleaseProgram(plain->program);
-    clReleaseCommandQueue(plain->queue);
+    for (size_t i = 0; i < plain->queue_count; i++)
+        clReleaseCommandQueue(plain->queues[i]);
     clReleaseContext(plain->context);
 }
 
-cl_mem plain_buffer(struct plain *plain, size_t bytes)
+cl_command_queue plain_queue(struct plain *plain)
+{
+    cl_int error = CL_OUT_OF_RESOURCES;
+    cl_command_queue queue = NULL;
+    if (plain->queue_count < PLAIN_MOST_OBJECTS)
+        queue = plain->queues[plain->queue_count++] =
+            clCreateCommandQueue(plain->context, plain->device, 0, &error);
+    plain_note(plain, error, "make a queue");
+    return queue;
+}
+
+static cl_mem new_buffer(struct plain *plain, cl_mem_flags flags, size_t bytes)
 {
     cl_int error = CL_OUT_OF_RESOURCES;
     cl_mem buffer = NULL;
     if (plain->buffer_count < PLAIN_MOST_OBJECTS)
         buffer = plain->buffers[plain->buffer_count++] =
-            clCreateBuffer(plain->context, CL_MEM_READ_WRITE, bytes, NULL, &error);
-    note(plain, error, "make a buffer");
+            clCreateBuffer(plain->context, flags, bytes, NULL, &error);
+    plain_note(plain, error, "make a buffer");
     return buffer;
+}
+
+cl_mem plain_buffer(struct plain *plain, size_t bytes)
+{
+    return new_buffer(plain, CL_MEM_READ_WRITE, bytes);
+}
+
+void *plain_pinned(struct plain *plain, size_t bytes)
+{
+    cl_int error = CL_SUCCESS;
+    void *memory =
+        clEnqueueMapBuffer(plain->queue, new_buffer(plain, CL_MEM_ALLOC_HOST_PTR, bytes), CL_TRUE,
+                           CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &error);
+    plain_note(plain, error, "pin memory");
+    return memory;
 }
 
 cl_kernel plain_kernel(struct plain *plain, const char *name, const struct plain_arg *arguments)
@@ -93,26 +150,28 @@ cl_kernel plain_kernel(struct plain *plain, const char *name, const struct plain
             clCreateKernel(plain->program, name, &error);
     for (cl_uint i = 0; arguments[i].size > 0 && error == CL_SUCCESS; i++)
         error = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
-    note(plain, error, "set up a kernel");
+    plain_note(plain, error, "set up a kernel");
     return kernel;
 }
 
 void plain_write(struct plain *plain, cl_mem buffer, size_t bytes, const void *host)
 {
-    note(plain, clEnqueueWriteBuffer(plain->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL),
-         "upload");
+    plain_note(plain,
+               clEnqueueWriteBuffer(plain->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL),
+               "upload");
 }
 
 void plain_read(struct plain *plain, cl_mem buffer, size_t bytes, void *host)
 {
-    note(plain, clEnqueueReadBuffer(plain->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL),
-         "download");
+    plain_note(plain,
+               clEnqueueReadBuffer(plain->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL),
+               "download");
 }
 
 void plain_launch(struct plain *plain, cl_kernel kernel, cl_uint dimensions, const size_t *range,
                   const size_t *local)
 {
-    note(
+    plain_note(
         plain,
         clEnqueueNDRangeKernel(plain->queue, kernel, dimensions, NULL, range, local, 0, NULL, NULL),
         "launch");
@@ -120,7 +179,8 @@ void plain_launch(struct plain *plain, cl_kernel kernel, cl_uint dimensions, con
 
 bool plain_finish(struct plain *plain)
 {
-    note(plain, clFinish(plain->queue), "finish");
+    for (size_t i = 0; i < plain->queue_count; i++)
+        plain_note(plain, clFinish(plain->queues[i]), "finish");
     return plain->error == CL_SUCCESS ||
            complain("OpenCL error %d when trying to %s", plain->error, plain->failed_action);
 }

@@ -11,11 +11,6 @@
 
 const char program_name[] = "reduce";
 
-static bool run_graph(void *graph)
-{
-    return run(graph);
-}
-
 static cldag_buffer *add_input(cldag_context *context, cldag_graph *load, const float *host,
                                size_t count)
 {

@@ -1,69 +1,28 @@
 #!/bin/bash
 # Usage: run.sh [ROW...], from the build folder; `make bench rows="ROW..."` builds and runs it.
 # Measures each row of rows.txt beside its baseline. A ROW is a name there, or the start of one.
-# Each figure is a median; REPEATS (5) sets the number of runs for the red-black rows.
 # It fails if a program fails or disagrees with its baseline's result, but not on a missed target.
+#   REPEATS      runs of the red-black rows, whose median counts (5)
+# To try the programs on a lesser machine:
+#   BENCH_ROWS   another table than rows.txt
+#   BENCH_GPU    the kind of device for the GPU's rows, gpu or cpu (gpu)
+#   BENCH_BASIC  the number of CPU devices where a row says 8 (8)
 set -eu
 export LC_ALL=C
-unset CLDAG_DEVICES CLDAG_SPLIT CLDAG_LINK POCL_DEVICES
-rows=$(grep '^[a-z]' "$(dirname "$0")/rows.txt")
-
-# redblack SETUP OPTION...
-redblack() {
-    local setup=$1
-    shift
-    case $setup in
-    gpu | cpu) examples/redblack --devices "$setup:0" "$@" ;;
-    # No solve gets this far, so it runs to its limit, and says so with status 3.
-    tolerance) redblack gpu --tolerance 1e-15 "$@" || [ $? -eq 3 ] ;;
-    relay4) CLDAG_SPLIT=always CLDAG_LINK=relay examples/redblack --devices gpu:0/4 "$@" ;;
-    basic1) POCL_DEVICES=basic examples/redblack --devices cpu "$@" ;;
-    basic8)
-        POCL_DEVICES='basic basic basic basic basic basic basic basic' CLDAG_SPLIT=always \
-            examples/redblack --devices cpu "$@"
-        ;;
-    opencl) bench/redblack_opencl --devices gpu "$@" ;;
-    openmp) bench/redblack_openmp "$@" ;;
-    esac
-}
-
-# launch SETUP:VARIANT ARGUMENT... prints a report with one line "UNIT/s: SPEED".
-launch() {
-    local setup=${1%:*} variant=${1#*:}
-    shift
-    case $setup:$variant in
-    reduce:*) CLDAG_DEVICES=gpu:0 bench/reduce "$variant" "$@" ;;
-    read:*) CLDAG_DEVICES=gpu bench/read_opencl "$variant" "$@" ;;
-    cg:cldag) CLDAG_DEVICES=gpu:0 examples/conjugate_gradients "$@" ;;
-    cg:opencl) CLDAG_DEVICES=gpu bench/conjugate_gradients_opencl "$@" ;;
-    *)
-        redblack "$setup" --kernel "$variant" --size "$1" --precision "$2" --iterations "$3" \
-            --problem random --repeats "${REPEATS:-5}"
-        ;;
-    esac
-}
+unset CLDAG_DEVICES CLDAG_SPLIT CLDAG_LINK CLDAG_MERGE CLDAG_MEMORY_LIMIT POCL_DEVICES
+here=$(dirname "$0")
+rows=$(grep '^[a-z]' "${BENCH_ROWS:-$here/rows.txt}")
+declare -A reports absences
+# shellcheck source=bench/setups.sh
+. "$here/setups.sh"
 
 # field NAME REPORT
 field() {
     sed -n "s|^$1: *||p" <<<"$2"
 }
 
-# Prints why the hardware is absent, or nothing.
-absence() {
-    local report setup=${1/basic/basic8}
-    if [ "$1" = basic ] && [ "$(nproc)" -lt 8 ]; then
-        echo "needs 8 cores"
-    elif ! report=$(redblack "$setup" --size 3 --iterations 0 --kernel textbook 2>&1); then
-        report=${report#redblack: }
-        echo "${report%%[$'\n;']*}"
-    elif [ "$1" = basic ] && [ "$(grep -c '^device' <<<"$report")" -ne 8 ]; then
-        echo "needs PoCL as the only CPU driver"
-    fi
-}
-
-# measure SETUP:VARIANT ARGUMENT... sets $report. Rows share equal measurements. Taking stderr too
+# measure SETUP[:VARIANT] ARGUMENT... sets $report. Rows share equal measurements. Taking stderr too
 # keeps a terminal's progress line out of the timed runs.
-declare -A reports
 measure() {
     local key="$*"
     if ! report=${reports[$key]:-$(launch "$@" 2>&1)}; then
@@ -71,32 +30,54 @@ measure() {
         return 1
     fi
     reports[$key]=$report
-    if grep -q '^device [0-9]*:  *0\.0%' <<<"$report"; then
+    if [[ $1 == relay4:* || $1 == basic8:* ]] && grep -q '^device [0-9]*:  *0\.0%' <<<"$report"; then
         echo "$1 left a device idle" >&2
         return 1
     fi
 }
 
-# compare NAME MEASURED BASELINE TARGET ARGUMENT...
-# Red-black runs must agree on their residual. The other programs check their own results.
+# figure SIDE REPORT prints "SIDE VALUE UNIT".
+figure() {
+    local name value unit
+    if [[ $1 == *@* ]]; then name=${1#*@}; else name=$(grep -o '^[a-z]*/s' <<<"$2"); fi
+    read -r value unit < <(field "$name" "$2" | sed 's/^\([^ ]*\),.*/\1/')
+    echo "$1 $value ${unit:-$name}"
+    [ -n "$value" ] || ! echo "$1 reports no such figure" >&2
+}
+
+# agree REPORT BASELINE: red-black runs must have one residual, and peers as many workers as cldag.
+# The other programs check their own results.
+agree() {
+    local name ours
+    for name in residual workers; do
+        ours=$(field $name "$1")
+        if [ -n "$ours" ] && [ "$ours" != "$(field $name "$2")" ]; then
+            echo "the baseline differs in its $name" >&2
+            return 1
+        fi
+    done
+}
+
+# compare NAME MEASURED BASELINES TARGET ARGUMENT...
 compare() {
-    local report baseline unit
-    measure "$3" "${@:5}" || return 1
-    baseline=$report
-    measure "$2" "${@:5}" || return 1
-    if [ "$(field residual "$report")" != "$(field residual "$baseline")" ]; then
-        echo "$2 and $3 give different results" >&2
-        return 1
-    fi
-    unit=$(grep -o '^[a-z]*/s' <<<"$report") || return 1
-    awk -v name="$1" -v against="$3" -v target="$4" -v unit="$unit" \
-        -v speed="$(field "$unit" "$report")" -v base="$(field "$unit" "$baseline")" 'BEGIN {
-        reached = target ~ /G$/ ? speed / 1e9 : speed / base
-        scale = base < 1e7 ? 1 : 1e9
-        printf "%-18s %9.2f %9.2f  %-12s  %-16s %7.3f %7s  %s\n", name, speed / scale, base / scale,
-            (scale == 1 ? "" : "G ") unit, against, speed / base, target,
-            (target == "-" ? "" : reached >= target + 0 ? "met" : "MISSED")
-    }'
+    local report measured figures side
+    measure "${2%@*}" "${@:5}" && figures=$(figure "$2" "$report") || return 1
+    measured=$report
+    for side in ${3//[,-]/ }; do
+        measure "${side%@*}" "${@:5}" && agree "$measured" "$report" &&
+            figures+=$'\n'$(figure "$side" "$report") || return 1
+    done
+    awk -v name="$1" -v target="$4" -f "$here/judge.awk" <<<"$figures" || return 1
+    sed -n 's/^shares:/    &/p' <<<"$measured"
+}
+
+# find_lack NEED,NEED... sets $lack to why the first that is absent is so, or to nothing.
+find_lack() {
+    local need
+    for need in ${1//,/ }; do
+        lack=${absences[$need]=$(absence "$need")}
+        [ -z "$lack" ] || return 0
+    done
 }
 
 # selected NAME PREFIX...
@@ -117,17 +98,16 @@ for prefix; do
     fi
 done
 
-declare -A absences
 status=0
-printf '%-18s %9s %9s  %-12s  %-16s %7s %7s\n' '' measured baseline '' '' ratio target
+printf '%-28s %10s %10s  %39s %7s %8s\n' '' measured baseline '' ratio target
 while read -r -u 3 -a row; do
-    name=${row[0]} needs=${row[1]}
+    name=${row[0]}
     selected "$name" "$@" || continue
-    : "${absences[$needs]=$(absence "$needs")}"
-    if [ -n "${absences[$needs]}" ]; then
-        printf '%-18s not run: %s\n' "$name" "${absences[$needs]}"
+    find_lack "${row[1]}"
+    if [ -n "$lack" ]; then
+        printf '%-28s not run: %s\n' "$name" "$lack"
     elif ! compare "$name" "${row[@]:2}"; then
-        printf '%-18s FAILED\n' "$name"
+        printf '%-28s FAILED\n' "$name"
         status=1
     fi
 done 3<<<"$rows"

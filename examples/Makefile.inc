@@ -12,6 +12,7 @@ noinst_LTLIBRARIES += examples/common/libcommon.la
 examples_common_libcommon_la_SOURCES = \
 	examples/common/complain.c examples/common/complain.h \
 	examples/common/count.c examples/common/count.h \
+	examples/common/definite.c examples/common/definite.h \
 	examples/common/save.c examples/common/save.h \
 	examples/common/timing.c examples/common/timing.h \
 	examples/common/noise.h examples/common/rounding.h examples/common/run.h

@@ -1,7 +1,7 @@
 /* Tiled Cholesky, A = L L', with CLBlast in native nodes. The loops are those of the serial method;
  * cldag finds the irregular graph in them and spreads it over the devices. */
 #include "common/count.h"
-#include "common/noise.h"
+#include "common/definite.h"
 #include "common/run.h"
 #include "common/timing.h"
 
@@ -88,12 +88,7 @@ static cldag_graph *build_graph(struct problem *problem, cldag_context *context)
     return graph;
 }
 
-static bool run_graph(void *graph)
-{
-    return run(graph);
-}
-
-static bool factorise(struct problem *problem)
+static bool factorise(struct problem *problem, size_t repeats)
 {
     cldag_context *context = cldag_context_new(NULL);
     cldag_graph *graph = build_graph(problem, context);
@@ -104,7 +99,8 @@ static bool factorise(struct problem *problem)
 
     /* The first run went mostly on compiling. */
     double seconds = 0;
-    const bool timed = done && time_job((struct job){.run = run_graph, .user = graph}, 1, &seconds);
+    const bool timed =
+        done && time_job((struct job){.run = run_graph, .user = graph}, repeats, &seconds);
     if (timed)
         printf("seconds: %.6f, with the transfers\nGFLOP/s: %.1f\n", seconds,
                pow((double)problem->size, 3) / 3e9 / seconds);
@@ -113,46 +109,22 @@ static bool factorise(struct problem *problem)
     return timed;
 }
 
-/* Symmetric noise, with a diagonal that outweighs it. */
 static void pose(struct problem *problem)
 {
     const size_t n = problem->size;
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++)
-            problem->a[i * n + j] = i == j ? (double)n : noise(i < j ? i * n + j : j * n + i);
-}
-
-/* Compares L (L' x) with A x for one x of noise, which every element of L has a part in. */
-static bool check(const struct problem *problem)
-{
-    const size_t n = problem->size;
-    double *halfway = calloc(n, sizeof *halfway);
-    if (!halfway)
-        return complain("out of memory");
-    for (size_t i = 0; i < n; i++)
-        for (size_t j = 0; j < n; j++)
-            halfway[j] += problem->l[i * n + j] * (1 + noise(i));
-    double error = 0, norm = 0;
-    for (size_t i = 0; i < n; i++) {
-        double found = 0, wanted = 0;
-        for (size_t j = 0; j < n; j++) {
-            found += j <= i ? problem->l[i * n + j] * halfway[j] : 0;
-            wanted += problem->a[i * n + j] * (1 + noise(j));
-        }
-        error = hypot(error, found - wanted);
-        norm = hypot(norm, wanted);
-    }
-    free(halfway);
-    printf("relative error: %.3g in a %zux%zu matrix\n", error / norm, n, n);
-    return error <= 1e-12 * norm || complain("the result is wrong");
+            problem->a[i * n + j] = definite_element(n, i, j);
 }
 
 int main(int argc, char **argv)
 {
     struct problem problem = {.tiles = 8, .tile_size = 128};
-    if (argc > 3 || (argc > 1 && !parse_count("TILES", argv[1], 1, MOST_TILES, &problem.tiles)) ||
-        (argc > 2 && !parse_count("TILE_SIZE", argv[2], 1, LARGEST_TILE, &problem.tile_size))) {
-        fputs("Usage: cholesky [TILES [TILE_SIZE]]\n", stderr);
+    size_t repeats = 1;
+    if (argc > 4 || (argc > 1 && !parse_count("TILES", argv[1], 1, MOST_TILES, &problem.tiles)) ||
+        (argc > 2 && !parse_count("TILE_SIZE", argv[2], 1, LARGEST_TILE, &problem.tile_size)) ||
+        (argc > 3 && !parse_count("REPEATS", argv[3], 1, MOST_REPEATS, &repeats))) {
+        fputs("Usage: cholesky [TILES [TILE_SIZE [REPEATS]]]\n", stderr);
         return EXIT_USAGE;
     }
     problem.size = problem.tiles * problem.tile_size;
@@ -161,7 +133,7 @@ int main(int argc, char **argv)
     bool right = false;
     if (problem.a && problem.l) {
         pose(&problem);
-        right = factorise(&problem) && check(&problem);
+        right = factorise(&problem, repeats) && definite_check_factor(problem.size, problem.l);
     } else {
         complain("the host lacks the memory for a %zux%zu matrix", problem.size, problem.size);
     }

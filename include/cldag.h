@@ -52,7 +52,7 @@ const char *cldag_last_error(void);
 /* Opens the devices that `devices` selects: a comma list of `all`, `gpu`, `cpu` or part of a name,
  * each with an optional `:index` and `/N`, which makes N logical devices of each. NULL or "" means
  * the variable CLDAG_DEVICES, else every GPU of the platform with the strongest one, else the CPU.
- * CLDAG_SPLIT and CLDAG_LINK are read here too. */
+ * CLDAG_SPLIT, CLDAG_LINK, CLDAG_MERGE and CLDAG_MEMORY_LIMIT are read here too. */
 cldag_context *cldag_context_new(const char *devices);
 
 /* Cancels any runs, and also frees everything made from the context. Accepts NULL. In a function
@@ -117,14 +117,16 @@ typedef struct cldag_shape {
 cldag_shape cldag_shape_of(size_t dimensions, size_t first, size_t second, size_t third);
 
 /* A new buffer reads as zeros, and keeps its contents between runs and between graphs. A device
- * allocates only the rows (outermost indices) from the first to the last that it comes to touch. */
+ * allocates only the rows (outermost indices) from the first to the last that it comes to touch.
+ * What it has no room for is kept on the host and streamed through (docs/scheduling.md). */
 cldag_buffer *cldag_buffer_new(cldag_context *context, cldag_type type, cldag_shape shape);
 
 /* Graphs that use the buffer keep it alive. Accepts NULL. */
 void cldag_buffer_free(cldag_buffer *buffer);
 
-/* Host memory that GPUs copy at the full speed of their link, where they copy from malloc's several
- * times slower. It takes a while to get, so keep it. It is freed with the context at the latest. */
+/* Host memory that GPUs copy at the full speed of their link, with no help from the host's
+ * cores, which other memory needs. It takes a while to get, so keep it. It is freed with the
+ * context at the latest. */
 void *cldag_pinned_new(cldag_context *context, size_t bytes);
 void cldag_pinned_free(cldag_context *context, void *memory);
 
@@ -262,7 +264,7 @@ cldag_node *cldag_add_dot(cldag_graph *graph, cldag_buffer *result, cldag_buffer
                           cldag_buffer *b);
 
 /* cldag_add_kernel(graph, program, name, range, arguments...) launches a kernel, with up to 39
- * arguments; the function takes any number. Strings are copied. A range with a zero in it makes a
+ * arguments; the function takes up to 65,535. Strings are copied. A range with a zero in it makes a
  * node that does nothing. */
 #define cldag_add_kernel(graph, program, name, ...)                                                \
     CLDAG_CALL_(cldag_add_kernel_array, (graph, program, name), __VA_ARGS__, cldag_local(0))
@@ -312,10 +314,20 @@ cldag_node *cldag_add_if(cldag_graph *graph, cldag_condition condition, cldag_gr
 
 /* ---- Running -------------------------------------------------------------------------------- */
 
-/* Plans the graph if it is new or was edited, runs it, and waits for it. When it returns, nothing
+/* Plans the graph if it is new or was edited, or if measurements show a better way, runs it, and
+ * waits for it. When it returns, nothing
  * is in flight. If a run fails or is cancelled part way, the elements that the graph writes are in
  * doubt, and runs that read them are refused until they are written anew. */
 cldag_status cldag_run(cldag_graph *graph);
+
+/* Does the planning and building of the next run now, which also finds what would not fit. */
+cldag_status cldag_plan(cldag_graph *graph);
+
+/* Predicts the seconds of a run from what earlier runs have measured, and else from estimates. With
+ * `like` NULL, it is the next run here. Otherwise it is a repeated run on an imagined machine of
+ * `count` separate devices, of which number i is like this context's device like[i]. Host functions
+ * count as instant, an if takes its first branch, and a while loop runs at most 100 times. */
+cldag_status cldag_predict(cldag_graph *graph, const size_t *like, size_t count, double *seconds);
 
 /* Queues a run and returns at once. Its host arrays are in use until it ends. Editing the graph or
  * its bodies meanwhile does not affect it, but waits until its turn has come. A node's function
@@ -367,7 +379,7 @@ void cldag_node_pin(cldag_node *node, size_t device);
 void cldag_node_after(cldag_node *node, cldag_node *earlier);
 
 /* Gives an upload or a download another host array, for runs started from now on. That needs no new
- * plan unless it changes how the graph's host arrays overlap. */
+ * plan unless it changes how the graph's host arrays overlap, or whether a large one is pinned. */
 void cldag_node_set_host(cldag_node *node, const void *host);
 
 /* How often a loop ran its body, the last time that a run reached it; for an if, 1 if the condition

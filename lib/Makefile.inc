@@ -1,52 +1,78 @@
 library_sources = \
 	lib/api/buffer.c lib/api/built_in.c lib/api/built_in.h lib/api/call.c lib/api/context.c \
 	lib/api/doubt.c lib/api/doubt.h lib/api/edit.c lib/api/edit.h lib/api/elements.c \
-	lib/api/error.c lib/api/execute.c lib/api/graph.c lib/api/handles.c lib/api/handles.h \
-	lib/api/launch.c lib/api/loads.c lib/api/loads.h lib/api/node.c lib/api/null.c \
-	lib/api/null.h lib/api/pinned.c lib/api/plans.c lib/api/plans.h lib/api/program.c \
-	lib/api/queue.c lib/api/queue.h lib/api/reduce.c lib/api/snapshot.c lib/api/snapshot.h \
-	lib/api/transfer.c lib/api/values.c \
-	lib/base/array.c lib/base/array.h lib/base/clock.h lib/base/error.c lib/base/error.h \
-	lib/base/integer.h lib/base/numbering.c lib/base/numbering.h lib/base/object.h \
-	lib/base/text.c lib/base/text.h lib/base/type.c lib/base/type.h \
+	lib/api/environment.c lib/api/environment.h lib/api/error.c lib/api/execute.c \
+	lib/api/forecast.c lib/api/forecast.h lib/api/graph.c lib/api/handles.c lib/api/handles.h \
+	lib/api/launch.c lib/api/ledger.c lib/api/ledger.h lib/api/loads.c lib/api/loads.h \
+	lib/api/node.c lib/api/null.c lib/api/null.h lib/api/pinned.c lib/api/plans.c \
+	lib/api/plans.h lib/api/program.c lib/api/queue.c lib/api/queue.h lib/api/reduce.c \
+	lib/api/snapshot.c lib/api/snapshot.h lib/api/transfer.c lib/api/tuning.c \
+	lib/api/tuning.h lib/api/values.c \
+	lib/base/arena.c lib/base/arena.h lib/base/array.c lib/base/array.h lib/base/clock.h \
+	lib/base/error.c lib/base/error.h lib/base/hash.h lib/base/integer.h lib/base/numbering.c \
+	lib/base/numbering.h lib/base/object.h lib/base/text.c lib/base/text.h lib/base/type.c \
+	lib/base/type.h \
 	lib/cache/entry.c lib/cache/entry.h lib/cache/folder.c lib/cache/folder.h lib/cache/key.c \
 	lib/cache/key.h lib/cache/store.c lib/cache/store.h \
-	lib/compile/accumulate.c lib/compile/allocate.c lib/compile/compile.c \
-	lib/compile/compile.h lib/compile/compiler.h lib/compile/cost.c lib/compile/cost.h \
-	lib/compile/depend.c lib/compile/describe.c lib/compile/describe.h lib/compile/emit.c \
-	lib/compile/emit.h lib/compile/flatten.c lib/compile/group.c lib/compile/group.h \
-	lib/compile/helper.c lib/compile/helper.h lib/compile/history.c lib/compile/history.h \
-	lib/compile/instruction.c lib/compile/instruction.h lib/compile/layout.c \
-	lib/compile/layout.h lib/compile/loop.c lib/compile/move.c lib/compile/move.h \
-	lib/compile/order.c lib/compile/place.c lib/compile/reduce.c lib/compile/route.c \
-	lib/compile/route.h lib/compile/split.c lib/compile/split.h lib/compile/strips.c \
-	lib/compile/strips.h lib/compile/upload.c \
-	lib/geometry/band.c lib/geometry/band.h lib/geometry/bound.c lib/geometry/bound.h \
-	lib/geometry/bound_parse.c lib/geometry/bound_parse.h lib/geometry/box.h \
-	lib/geometry/footprint.h lib/geometry/footprint_evaluate.c lib/geometry/footprint_form.h \
-	lib/geometry/footprint_gaps.c lib/geometry/footprint_parse.c lib/geometry/region_map.h \
+	lib/compile/compile.c lib/compile/compile.h lib/compile/compiler.h lib/compile/conflict.c \
+	lib/compile/conflict.h lib/compile/cut.c lib/compile/cut.h lib/compile/group.c \
+	lib/compile/group.h lib/compile/instruction.c lib/compile/instruction.h \
+	lib/compile/layout.c lib/compile/layout.h lib/compile/rows.c lib/compile/rows.h \
+	lib/compile/emit/accumulate.c lib/compile/emit/allocate.c lib/compile/emit/emit.c \
+	lib/compile/emit/emit.h lib/compile/emit/helper.c lib/compile/emit/helper.h \
+	lib/compile/emit/loop.c lib/compile/emit/move.c lib/compile/emit/move.h \
+	lib/compile/emit/reduce.c lib/compile/emit/route.c lib/compile/emit/route.h \
+	lib/compile/emit/strips.c lib/compile/emit/strips.h \
+	lib/compile/list/classify.c lib/compile/list/describe.c lib/compile/list/describe.h \
+	lib/compile/list/flatten.c \
+	lib/compile/lower/need.c lib/compile/lower/need.h lib/compile/lower/page.c \
+	lib/compile/lower/piece.c lib/compile/lower/piece.h lib/compile/lower/pipeline.c \
+	lib/compile/lower/residency.c lib/compile/lower/residency.h lib/compile/lower/shelf.c \
+	lib/compile/lower/shelf.h lib/compile/lower/stage.c lib/compile/lower/stretch.c \
+	lib/compile/lower/stretch.h lib/compile/lower/window.c lib/compile/lower/window.h \
+	lib/compile/merge/batch.c lib/compile/merge/fuse.c lib/compile/merge/merge.c \
+	lib/compile/merge/merger.h \
+	lib/compile/place/agenda.c lib/compile/place/agenda.h lib/compile/place/attempt.c \
+	lib/compile/place/choose.c lib/compile/place/estimate.c lib/compile/place/order.c \
+	lib/compile/place/place.c lib/compile/place/placer.h lib/compile/place/precedence.c \
+	lib/compile/place/precedence.h lib/compile/place/rank.c lib/compile/place/split.c \
+	lib/compile/place/split.h lib/compile/place/unlike.c lib/compile/place/upload.c \
+	lib/compile/wait/depend.c lib/compile/wait/history.c lib/compile/wait/history.h \
+	lib/compile/wait/mark.c \
+	lib/geometry/band.c lib/geometry/band.h lib/geometry/blocks.h lib/geometry/bound.c \
+	lib/geometry/bound.h lib/geometry/bound_parse.c lib/geometry/bound_parse.h \
+	lib/geometry/box.h lib/geometry/footprint.h lib/geometry/footprint_evaluate.c \
+	lib/geometry/footprint_form.h lib/geometry/footprint_gaps.c \
+	lib/geometry/footprint_parse.c lib/geometry/footprint_privacy.c lib/geometry/region_map.h \
 	lib/geometry/region_map_query.c lib/geometry/region_map_set.c lib/geometry/stride.c \
 	lib/geometry/stride.h \
 	lib/graph/argument.c lib/graph/argument.h lib/graph/argument_buffer.c \
 	lib/graph/argument_value.c lib/graph/buffer.c lib/graph/buffer.h lib/graph/graph.c \
-	lib/graph/graph.h lib/graph/node.c lib/graph/reduction.h \
-	lib/machine/machine.h lib/machine/select.c lib/machine/select.h \
+	lib/graph/graph.h lib/graph/node.c lib/graph/pool.c lib/graph/pool.h \
+	lib/graph/reduction.h \
+	lib/machine/book.c lib/machine/book.h lib/machine/machine.c lib/machine/machine.h \
+	lib/machine/select.c lib/machine/select.h \
 	lib/opencl/binary.c lib/opencl/binary.h lib/opencl/build.c lib/opencl/build.h \
 	lib/opencl/call.c lib/opencl/call.h lib/opencl/copy.c lib/opencl/discover.c \
 	lib/opencl/discover.h lib/opencl/driver.c lib/opencl/driver.h lib/opencl/locality.c \
 	lib/opencl/memory.c lib/opencl/memory.h lib/opencl/parameters.c lib/opencl/parameters.h \
 	lib/opencl/program.c lib/opencl/program.h lib/opencl/queue.c lib/opencl/queue.h \
-	lib/opencl/signature.c \
-	lib/plan/access.c lib/plan/overlap.c lib/plan/plan.c lib/plan/plan.h lib/plan/task.h \
-	lib/plan/verify.c lib/plan/verify.h lib/plan/verify_checks.h lib/plan/verify_executions.c \
-	lib/plan/verify_form.c lib/plan/verify_order.c lib/plan/verify_sequence.c \
-	lib/plan/verify_state.c lib/plan/verify_state.h \
-	lib/plan/verify_steps.c lib/plan/verify_tables.c lib/plan/verify_versions.c \
-	lib/plan/verify_waits.c \
-	lib/run/bind.c lib/run/command.c lib/run/command.h lib/run/function.c lib/run/lane.c \
-	lib/run/lane.h lib/run/progress.c lib/run/progress.h lib/run/replay.c lib/run/replayer.h \
-	lib/run/runner.c lib/run/runner.h lib/run/submit.c lib/run/team.c lib/run/team.h \
-	lib/run/walk.c \
+	lib/opencl/signature.c lib/opencl/slab.c lib/opencl/slab.h \
+	lib/plan/access.c lib/plan/costs.c lib/plan/costs.h lib/plan/overlap.c lib/plan/plan.c \
+	lib/plan/plan.h lib/plan/predict.c lib/plan/predict.h lib/plan/readings.c lib/plan/task.h \
+	lib/plan/verify/checks.h lib/plan/verify/deeds.c lib/plan/verify/executions.c \
+	lib/plan/verify/form.c lib/plan/verify/likeness.c lib/plan/verify/members.c \
+	lib/plan/verify/order.c lib/plan/verify/pieces.c lib/plan/verify/sequence.c \
+	lib/plan/verify/state.c lib/plan/verify/state.h lib/plan/verify/steps.c \
+	lib/plan/verify/tables.c lib/plan/verify/verify.c lib/plan/verify/verify.h \
+	lib/plan/verify/versions.c lib/plan/verify/waits.c \
+	lib/run/bind.c lib/run/command.c lib/run/command.h lib/run/copier.c lib/run/copier.h \
+	lib/run/function.c lib/run/lane.c lib/run/lane.h lib/run/lodging.c lib/run/merged.c \
+	lib/run/merged.h lib/run/meter.c lib/run/meter.h lib/run/progress.c lib/run/progress.h \
+	lib/run/provision.c lib/run/provision.h lib/run/replay.c lib/run/replayer.h \
+	lib/run/residence.c lib/run/residence.h lib/run/runner.c lib/run/runner.h \
+	lib/run/stores.c lib/run/stores.h lib/run/submit.c lib/run/team.c lib/run/team.h \
+	lib/run/view.c lib/run/view.h lib/run/walk.c \
 	lib/source/builtins.c lib/source/builtins.h lib/source/declaration.c \
 	lib/source/declaration.h lib/source/directive.c lib/source/directive.h \
 	lib/source/expand.c lib/source/expand.h lib/source/file.c lib/source/file.h \
@@ -59,7 +85,7 @@ library_sources = \
 	lib/source/spare.c lib/source/spare.h lib/source/survey.c lib/source/survey.h \
 	lib/source/traits.c lib/source/traits.h lib/source/usage.c lib/source/usage.h \
 	lib/source/variables.c lib/source/variables.h lib/source/vocabulary.c \
-	lib/source/vocabulary.h
+	lib/source/vocabulary.h lib/source/wrapper.c lib/source/wrapper.h
 
 library_kernels = kernels/copy_runs.cl kernels/elements.cl kernels/reduce.cl
 BUILT_SOURCES += $(library_kernels:=.inc)

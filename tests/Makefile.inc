@@ -133,10 +133,13 @@ tests_machine_select_test_LDADD = $(internal_test_libs)
 
 ## The verifier
 
-noinst_HEADERS += tests/plan/control_sample.h tests/plan/hand_built.h tests/plan/verify_sample.h
+noinst_HEADERS += tests/plan/control_sample.h tests/plan/hand_built.h \
+	tests/plan/lowered_sample.h tests/plan/verify_sample.h
 
 test_programs += tests/plan/control_test
 tests_plan_control_test_LDADD = $(internal_test_libs)
+test_programs += tests/plan/lowered_test
+tests_plan_lowered_test_LDADD = $(internal_test_libs)
 test_programs += tests/plan/verify_test
 tests_plan_verify_test_LDADD = $(internal_test_libs)
 
@@ -206,13 +209,59 @@ tests_apps_values_test_LDADD = $(apps_test_libs)
 test_programs += tests/apps/wrap_test
 tests_apps_wrap_test_LDADD = $(apps_test_libs)
 
+## Scheduling
+
+check_LTLIBRARIES += tests/schedule/libimagined.la tests/schedule/liblimited.la
+tests_schedule_libimagined_la_SOURCES = tests/schedule/scene.c tests/schedule/scene.h \
+	tests/schedule/works.c tests/schedule/works.h
+scene_test_libs = tests/schedule/libimagined.la $(compile_test_libs)
+tests_schedule_liblimited_la_SOURCES = tests/schedule/limited.c tests/schedule/limited.h
+limited_test_libs = tests/schedule/liblimited.la $(apps_test_libs) $(OPENCL_LIBS)
+
+test_programs += tests/schedule/book_test
+tests_schedule_book_test_LDADD = $(internal_test_libs)
+test_programs += tests/schedule/forecast_test
+tests_schedule_forecast_test_LDADD = $(limited_test_libs)
+test_programs += tests/schedule/ledger_test
+tests_schedule_ledger_test_LDADD = $(limited_test_libs)
+test_programs += tests/schedule/limit_test
+tests_schedule_limit_test_LDADD = $(limited_test_libs)
+test_programs += tests/schedule/lowering_test
+tests_schedule_lowering_test_LDADD = $(scene_test_libs)
+test_programs += tests/schedule/parts_test
+tests_schedule_parts_test_LDADD = $(internal_test_libs)
+test_programs += tests/schedule/placement_test
+tests_schedule_placement_test_LDADD = $(scene_test_libs)
+test_programs += tests/schedule/scaling_test
+tests_schedule_scaling_test_LDADD = $(scene_test_libs)
+test_programs += tests/schedule/streaming_test
+tests_schedule_streaming_test_LDADD = $(limited_test_libs)
+test_programs += tests/schedule/tuning_test
+tests_schedule_tuning_test_LDADD = $(scene_test_libs)
+
+## Merging launches
+
+check_LTLIBRARIES += tests/merge/libshared.la
+tests_merge_libshared_la_SOURCES = tests/merge/fixture.c tests/merge/fixture.h
+merge_test_libs = tests/merge/libshared.la $(apps_test_libs)
+
+test_programs += tests/merge/batch_test
+tests_merge_batch_test_LDADD = $(merge_test_libs)
+test_programs += tests/merge/fuse_test
+tests_merge_fuse_test_LDADD = $(merge_test_libs)
+test_programs += tests/merge/nodes_test
+tests_merge_nodes_test_LDADD = $(merge_test_libs)
+test_programs += tests/merge/privacy_test
+tests_merge_privacy_test_LDADD = $(internal_test_libs)
+
 ## Random graphs
 
 check_LTLIBRARIES += tests/random/libshared.la
 tests_random_libshared_la_SOURCES = tests/random/case.h tests/random/declare.c \
 	tests/random/declare.h tests/random/draw.h tests/random/generate.c tests/random/generate.h \
 	tests/random/generate_launch.c tests/random/generate_node.c tests/random/generator.h \
-	tests/random/item.h tests/random/model.c tests/random/model.h tests/random/model_reduce.c \
+	tests/random/item.h tests/random/judge.c tests/random/judge.h \
+	tests/random/model.c tests/random/model.h tests/random/model_reduce.c \
 	tests/random/paths.c tests/random/paths.h tests/random/player.c tests/random/player.h \
 	tests/random/player_function.c tests/random/player_node.c tests/random/seeds.c \
 	tests/random/seeds.h tests/random/writers.c tests/random/writers.h
@@ -220,6 +269,8 @@ random_test_libs = tests/random/libshared.la $(internal_test_libs) $(OPENCL_LIBS
 
 test_programs += tests/random/imagined_test
 tests_random_imagined_test_LDADD = $(random_test_libs)
+tests_random_imagined_test_LDFLAGS = -Wl,--wrap=compile
 test_programs += tests/random/run_test
 tests_random_run_test_LDADD = $(random_test_libs)
+tests_random_run_test_LDFLAGS = -Wl,--wrap=compile
 EXTRA_DIST += tests/random/kernels.cl

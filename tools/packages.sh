@@ -15,6 +15,11 @@ has_header() {
     echo "#include <$1>" | "${CC:-cc}" -E -
 }
 
+# The linter reads the benchmark's baselines, which need StarPU's headers.
+has_starpu() {
+    pkg-config --exists starpu-1.4 || pkg-config --exists starpu-1.3
+}
+
 install_missing() {
     [ -n "$missing" ] || return 0
     echo "Installing missing packages:$missing"

@@ -11,4 +11,10 @@ static inline bool run(cldag_graph *graph)
     return cldag_run(graph) == CLDAG_OK || complain("%s", cldag_last_error());
 }
 
+/* The same as a step of a timed job. */
+static inline bool run_graph(void *graph)
+{
+    return run(graph);
+}
+
 #endif

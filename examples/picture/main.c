@@ -30,18 +30,12 @@ static uint16_t *decode(FILE *file, const char *path, struct picture *picture)
 
 static bool process(const struct picture *picture, const char *path)
 {
-    static struct edges found, expected;
-    const size_t count = picture->rows * picture->columns;
-    found.pixels = calloc(count, 2);
+    static struct edges found;
+    found.pixels = calloc(picture->rows, picture->columns);
     if (!found.pixels)
         return complain("out of memory");
-    expected.pixels = found.pixels + count;
-
-    bool right = find_edges(picture, &found) && find_edges_serially(picture, &expected);
-    if (right && (memcmp(found.histogram, expected.histogram, sizeof found.histogram) != 0 ||
-                  memcmp(found.pixels, expected.pixels, count) != 0))
-        right = complain("the result differs from the serial version's");
-    right = right && save_png(path, found.pixels, picture->rows, picture->columns, 1);
+    const bool right = find_edges(picture, &found) && check_edges(picture, &found) &&
+                       save_png(path, found.pixels, picture->rows, picture->columns, 1);
     if (right)
         printf("verified: %zu rows of %zu pixels, with white at a slope of %u\n", picture->rows,
                picture->columns, white_level(found.histogram));

@@ -15,14 +15,14 @@ static int choose_white(void *user, void *const *arguments)
     return 0;
 }
 
-bool find_edges(const struct picture *picture, struct edges *edges)
+const cldag_node *add_edge_finder(cldag_context *context, cldag_graph *graph,
+                                  const struct picture *picture, struct edges *edges)
 {
     const cldag_shape shape = CLDAG_SHAPE(picture->rows, picture->columns);
     const cldag_range range = CLDAG_RANGE(picture->columns, picture->rows);
     const cldag_arg rows = cldag_int((int32_t)picture->rows);
     const cldag_arg columns = cldag_int((int32_t)picture->columns);
 
-    cldag_context *context = cldag_context_new(NULL);
     cldag_program *program = cldag_program_from_source(context, source, NULL);
     cldag_buffer *pixels = cldag_buffer_new(context, CLDAG_BYTES(2 * sizeof(uint16_t)), shape);
     cldag_buffer *grey = cldag_buffer_new(context, CLDAG_USHORT, shape);
@@ -32,7 +32,6 @@ bool find_edges(const struct picture *picture, struct edges *edges)
     cldag_buffer *white = cldag_buffer_new(context, CLDAG_UINT, CLDAG_SHAPE(1));
     cldag_buffer *result = cldag_buffer_new(context, CLDAG_UCHAR, shape);
 
-    cldag_graph *graph = cldag_graph_new(context);
     cldag_add_upload(graph, pixels, picture->pixels);
     cldag_add_kernel(graph, program, "flatten", range, cldag_in(pixels, "[y][x]"),
                      cldag_overwrite(grey, "[y][x]"), columns);
@@ -43,6 +42,7 @@ bool find_edges(const struct picture *picture, struct edges *edges)
                      rows, columns);
 
     /* Any pixel may count in any bin, so each device fills a histogram of its own. */
+    cldag_add_fill(graph, histogram, cldag_uint(0));
     const cldag_node *count =
         cldag_add_kernel(graph, program, "count", range, cldag_in(slopes, "[y][x]"),
                          cldag_accumulate(histogram, CLDAG_SUM), columns);
@@ -52,7 +52,14 @@ bool find_edges(const struct picture *picture, struct edges *edges)
                      cldag_overwrite(result, "[y][x]"), columns, cldag_value_of(white));
     cldag_add_download(graph, histogram, edges->histogram);
     cldag_add_download(graph, result, edges->pixels);
+    return count;
+}
 
+bool find_edges(const struct picture *picture, struct edges *edges)
+{
+    cldag_context *context = cldag_context_new(NULL);
+    cldag_graph *graph = cldag_graph_new(context);
+    const cldag_node *count = add_edge_finder(context, graph, picture, edges);
     const bool done = run(graph);
     if (done)
         printf("devices that counted: %zu\n", cldag_node_device_count(count));

@@ -24,7 +24,7 @@ static int filter(const struct picture *picture, const uint16_t *image, size_t p
     return sum;
 }
 
-bool find_edges_serially(const struct picture *picture, struct edges *edges)
+static bool find_edges_serially(const struct picture *picture, struct edges *edges)
 {
     static const int binomial[] = {1, 4, 6, 4, 1}, smooth[] = {1, 2, 1}, differ[] = {-1, 0, 1};
     const size_t count = picture->rows * picture->columns;
@@ -51,6 +51,21 @@ bool find_edges_serially(const struct picture *picture, struct edges *edges)
         edges->pixels[i] = (uint8_t)(slopes[i] < white ? slopes[i] * 255U / white : 255);
     free(grey);
     return true;
+}
+
+bool check_edges(const struct picture *picture, const struct edges *found)
+{
+    static struct edges expected;
+    const size_t count = picture->rows * picture->columns;
+    expected.pixels = malloc(count);
+    if (!expected.pixels)
+        return complain("out of memory");
+    bool right = find_edges_serially(picture, &expected);
+    if (right && (memcmp(found->histogram, expected.histogram, sizeof expected.histogram) != 0 ||
+                  memcmp(found->pixels, expected.pixels, count) != 0))
+        right = complain("the result differs from the serial version's");
+    free(expected.pixels);
+    return right;
 }
 
 uint32_t white_level(const uint32_t histogram[LEVELS])

@@ -101,9 +101,7 @@ static bool verify(const struct options *options, const struct grid *result, siz
     if (!grid_init(&expected, options))
         return false;
     grid_pose(&expected, options->problem);
-    for (size_t sweep = 0; sweep < 2 * iterations; sweep++)
-        for (size_t y = 1; y < expected.rows - 1; y++)
-            relax_row(&expected, y, sweep % 2, options->omega);
+    relax_grid(&expected, iterations, options->omega);
     const bool same = grid_matches(result, &expected);
     if (same)
         puts("verified: every cell equals the serial loop's, bit for bit");

@@ -42,8 +42,12 @@ static const struct option known[] = {
     {NULL, 0, NULL, 0},
 };
 
-static const struct options defaults = {
-    .rows = 1024, .columns = 1024, .iterations = SIZE_MAX, .repeats = 1, .omega = 1};
+static const struct options defaults = {.rows = 1024,
+                                        .columns = 1024,
+                                        .iterations = SIZE_MAX,
+                                        .repeats = 1,
+                                        .omega = 1,
+                                        .machine_copies = 1};
 
 void options_print_help(void)
 {

@@ -21,7 +21,8 @@ struct options {
     enum problem problem;
     enum kernel kernel;
     enum form form;
-    const char *devices; /* NULL for the default */
+    const char *devices;   /* NULL for the default */
+    size_t machine_copies; /* tiles are laid out for this many; above 1 only in a simulation */
     const char *output;
     enum format format; /* of the output */
     bool verify;

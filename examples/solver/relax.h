@@ -34,4 +34,11 @@ static inline void relax_row(struct grid *grid, size_t y, size_t colour, double 
         relax_double_row(grid, y, colour, omega);
 }
 
+static inline void relax_grid(struct grid *grid, size_t iterations, double omega)
+{
+    for (size_t sweep = 0; sweep < 2 * iterations; sweep++)
+        for (size_t y = 1; y < grid->rows - 1; y++)
+            relax_row(grid, y, sweep % 2, omega);
+}
+
 #endif

@@ -108,6 +108,8 @@ static bool choose_launch(struct solver *solver)
         machine.compute_units += cldag_device_compute_units(passes->context, device);
         all_cpus &= cldag_device_kind_of(passes->context, device) == CLDAG_DEVICE_CPU;
     }
+    machine.devices *= options->machine_copies;
+    machine.compute_units *= options->machine_copies;
     /* A GPU would reserve the ring of rows for every thread that it can hold. */
     if (options->form == FORM_CPU && !all_cpus)
         return complain("--form cpu runs on CPUs only; add --devices cpu or choose another form");
@@ -198,6 +200,11 @@ bool solver_fetch(struct solver *solver, struct grid *result)
     const bool fetched = run(fetch);
     cldag_graph_free(fetch);
     return fetched;
+}
+
+cldag_graph *solver_graph(const struct solver *solver)
+{
+    return solver->iterate;
 }
 
 void solver_describe(const struct solver *solver)

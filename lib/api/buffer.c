@@ -5,9 +5,9 @@
 static void destroy(struct object *object)
 {
     cldag_buffer *const buffer = CONTAINER_OF(object, cldag_buffer, buffer.object);
-    const struct driver *const driver = &buffer->handle.context->runner.driver;
-    for (uint32_t device = 0; device < driver->machine.device_count; device++)
-        allocation_free(driver, device, &buffer->slabs[device]);
+    struct runner *const runner = &buffer->handle.context->runner;
+    for (uint32_t device = 0; device < runner->driver.machine.device_count; device++)
+        residence_release(&runner->residences[device], &buffer->tenants[device]);
     region_map_free(&buffer->buffer.layout);
     region_map_free(&buffer->doubt);
     free(buffer);
@@ -18,7 +18,7 @@ cldag_status buffer_make(cldag_context *context, cldag_type type, const cldag_sh
 {
     struct buffer described = {0};
     TRY(buffer_describe(&described, type, shape));
-    *made = calloc(1, sizeof **made + cldag_device_count(context) * sizeof(struct allocation));
+    *made = calloc(1, sizeof **made + cldag_device_count(context) * sizeof(struct tenant));
     if (!*made)
         return FAIL_NO_MEMORY();
     (*made)->buffer = described;
@@ -30,8 +30,8 @@ static cldag_status adopt(cldag_buffer *buffer, cl_mem memory)
 {
     struct buffer *const described = &buffer->buffer;
     described->is_external = true;
-    TRY(allocation_adopt(&buffer->handle.context->runner.driver, 0, &buffer->slabs[0], memory,
-                         (size_t)box_volume(&described->extent) * described->element_size));
+    TRY(residence_adopt(&buffer->handle.context->runner.residences[0], &buffer->tenants[0], memory,
+                        (size_t)box_volume(&described->extent) * described->element_size));
     return region_map_set(&described->layout, &described->extent, device_bit(0));
 }
 

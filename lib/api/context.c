@@ -1,8 +1,8 @@
 #include "api/built_in.h"
+#include "api/environment.h"
 #include "api/queue.h"
 
 #include <cldag_opencl.h>
-#include <string.h>
 
 /* A child inherits a driver's state but not its threads, so it would hang on its first command. */
 static bool is_forked_child;
@@ -39,27 +39,9 @@ void context_leave(cldag_context *context)
     pthread_mutex_unlock(&context->lock);
 }
 
-/* An empty variable counts as unset. */
-static const char *variable(const char *name)
+static struct tenant *tenants_of(void *buffer)
 {
-    const char *const value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-/* The first word is the default. */
-static cldag_status read_choice(const char *name, const char *const words[3], int *choice)
-{
-    const char *const value = variable(name);
-    for (*choice = 0; *choice < 3; ++*choice)
-        if (!value || strcmp(value, words[*choice]) == 0)
-            return CLDAG_OK;
-    return FAIL(CLDAG_ERROR_ARGUMENT, "%s is \"%s\"; write %s, %s or %s", name, value, words[0],
-                words[1], words[2]);
-}
-
-static struct allocation *slabs_of(void *buffer)
-{
-    return public_buffer(buffer)->slabs;
+    return public_buffer(buffer)->tenants;
 }
 
 static void blame_node(const void *node)
@@ -69,12 +51,10 @@ static void blame_node(const void *node)
 
 static cldag_status begin_context(cldag_context **made)
 {
-    static const char *const splits[] = {
-        [SPLIT_AUTO] = "auto", [SPLIT_ALWAYS] = "always", [SPLIT_NEVER] = "never"};
     static pthread_once_t watching = PTHREAD_ONCE_INIT;
-    int split;
+    enum split_mode split;
     TRY(refuse_after_fork());
-    TRY(read_choice("CLDAG_SPLIT", splits, &split));
+    TRY(environment_split(&split));
     TRY(ALLOCATE(made, 1));
     pthread_once(&watching, watch_forks);
 
@@ -82,16 +62,25 @@ static cldag_status begin_context(cldag_context **made)
     context->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     context->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     context->handles.previous = context->handles.next = &context->handles;
-    team_init(&context->runner.team, &context->runner.driver);
-    context->runner.slabs_of = slabs_of;
+    runner_init(&context->runner);
+    context->runner.tenants_of = tenants_of;
     context->runner.blame_node = blame_node;
-    context->runner.driver.machine.split = (enum split_mode)split;
+    context->runner.driver.machine.split = split;
     return CLDAG_OK;
+}
+
+static cldag_status open_devices(struct runner *runner)
+{
+    uint64_t limit;
+    TRY(environment_merge(&runner->driver.machine.merge));
+    TRY(environment_memory_limit(&limit));
+    driver_limit_memory(&runner->driver, limit);
+    return runner_open(runner);
 }
 
 static cldag_context *end_context(cldag_context *context, cldag_status status)
 {
-    if (status == CLDAG_OK && runner_open(&context->runner) == CLDAG_OK)
+    if (status == CLDAG_OK && open_devices(&context->runner) == CLDAG_OK)
         return context;
     cldag_context_free(context);
     return null_handle(HANDLE_CONTEXT);
@@ -99,13 +88,10 @@ static cldag_context *end_context(cldag_context *context, cldag_status status)
 
 static cldag_status select_for(cldag_context *context, const char *devices)
 {
-    static const char *const links[] = {
-        [LINK_AUTO] = "auto", [LINK_RELAY] = "relay", [LINK_SHARED] = "shared"};
-    int link;
-    TRY(read_choice("CLDAG_LINK", links, &link));
-    const char *const selector = devices && *devices ? devices : variable("CLDAG_DEVICES");
-    const cldag_status status =
-        driver_select(&context->runner.driver, selector, (enum link_mode)link);
+    enum link_mode link;
+    TRY(environment_link(&link));
+    const char *const selector = devices && *devices ? devices : environment_devices();
+    const cldag_status status = driver_select(&context->runner.driver, selector, link);
     if (status != CLDAG_OK && selector && selector != devices)
         error_prefix("CLDAG_DEVICES");
     return status;
@@ -134,6 +120,7 @@ void cldag_context_free(cldag_context *context)
     queue_close(context);
     while (context->handles.next != &context->handles)
         handle_close(context->handles.next);
+    ledger_close(&context->ledger);
     built_ins_free(context);
     pinned_free_all(context);
     runner_close(&context->runner);

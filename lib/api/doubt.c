@@ -20,16 +20,18 @@ static cldag_status list_effects(const struct plan *plan, const struct instructi
         return plan_task_accesses(plan, &plan->tasks.items[instruction->task], &instruction->box,
                                   lane_device(instruction->lane), effects);
     effects->count = 0;
-    if (instruction->operation == OP_BARRIER || (kind != TASK_UPLOAD && kind != TASK_DOWNLOAD))
+    if (!touches_own_array(&plan->tasks.items[instruction->task], instruction))
         return CLDAG_OK;
-    return ARRAY_PUSH(effects, (struct access){instruction->buffer, NO_INDEX, instruction->box,
-                                               kind == TASK_UPLOAD, false});
+    return ARRAY_PUSH(effects, (struct access){.buffer = instruction->buffer,
+                                               .box = instruction->box,
+                                               .writes = kind == TASK_UPLOAD});
 }
 
 static cldag_status mark_writes(const struct plan *plan, access_list *effects)
 {
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
-        TRY(list_effects(plan, instruction, effects));
+        TRY(instruction->merge ? plan_accesses(plan, instruction, effects)
+                               : list_effects(plan, instruction, effects));
         ARRAY_EACH (const struct access, effect, effects)
             if (effect->writes && can_be_doubted(buffer_at(plan, effect->buffer)))
                 TRY(region_map_set(&buffer_at(plan, effect->buffer)->doubt, &effect->box, 1));
@@ -92,7 +94,10 @@ static cldag_status follow(struct follower *follower, uint32_t first, uint32_t e
         const struct instruction *const instruction = &plan->instructions.items[i];
         if (instruction->operation != OP_LOOP ||
             !task_is_conditional(&plan->tasks.items[instruction->task])) {
-            TRY(follow_one(follower, instruction, doubts));
+            for (uint32_t m = 0; m < member_count(plan, instruction); m++) {
+                const struct instruction member = member_at(plan, instruction, m);
+                TRY(follow_one(follower, &member, doubts));
+            }
             continue;
         }
         struct region_map *copies = NULL;

@@ -3,6 +3,7 @@
 #include "api/loads.h"
 #include "api/plans.h"
 #include "api/queue.h"
+#include "base/clock.h"
 
 static cldag_status plan_request(struct request *request, struct ready_plan **ready)
 {
@@ -10,8 +11,10 @@ static cldag_status plan_request(struct request *request, struct ready_plan **re
     if (request->control.is_cancelled)
         return FAIL(CLDAG_CANCELLED, "the run was cancelled before it began");
     snapshot_apply(&request->snapshot);
+    if (request->purpose == PURPOSE_PREDICT)
+        return forecast_make(request->graph, &request->forecast);
     TRY(plans_get(request->graph, ready));
-    if (context->plan_reported == (*ready)->number)
+    if (request->purpose != PURPOSE_RUN || context->plan_reported == (*ready)->number)
         return CLDAG_OK;
     context->plan_reported = 0;
     TRY(report_loads(&(*ready)->plan));
@@ -50,25 +53,57 @@ static cldag_status run_plan(struct request *request, const struct ready_plan *r
     return status;
 }
 
-static cldag_status bind_and_run(struct request *request, struct ready_plan *ready)
+/* The caller does not hold the lock. */
+static cldag_status bind_and_run(struct request *request, struct ready_plan *ready, double *seconds)
 {
     TRY(plans_bind(request->graph, ready));
+    if (request->purpose != PURPOSE_RUN)
+        return CLDAG_OK;
     struct region_map *doubts = NULL;
+    const int64_t began = clock_nanoseconds();
     const cldag_status status = run_plan(request, ready, &doubts);
+    *seconds = (double)(clock_nanoseconds() - began) / NANOSECONDS_PER_SECOND;
     plan_maps_free(&ready->plan, doubts);
     return status;
 }
 
-cldag_status request_execute(struct request *request)
+static cldag_status run_and_learn(struct request *request, struct ready_plan *ready)
 {
     cldag_context *const context = request->graph->handle.context;
+    struct run_control *const control = &request->control;
+    struct run_outcome outcome = {0};
+    pthread_mutex_unlock(&context->lock);
+    const cldag_status status = bind_and_run(request, ready, &outcome.seconds);
+    pthread_mutex_lock(&context->lock);
+    if (status != CLDAG_OK || request->purpose != PURPOSE_RUN)
+        return status;
+    ready->runs++;
+    if (control->meter)
+        outcome.timed_commands = meter_record(control->meter, ledger_book(&context->ledger));
+    if (control->commands_done > 0)
+        outcome.typical_seconds =
+            outcome.seconds * ready->binding.expected_commands / (double)control->commands_done;
+    tuning_record(&request->graph->tuning, context_machine(context), &context->ledger, &outcome);
+    return CLDAG_OK;
+}
+
+cldag_status request_execute(struct request *request)
+{
+    cldag_graph *const graph = request->graph;
+    cldag_context *const context = graph->handle.context;
     struct ready_plan *ready = NULL;
     cldag_status status = plan_request(request, &ready);
     snapshot_release(&request->snapshot);
     pthread_cond_broadcast(&context->changed);
-    TRY(status);
-    pthread_mutex_unlock(&context->lock);
-    status = bind_and_run(request, ready);
-    pthread_mutex_lock(&context->lock);
+    if (status != CLDAG_OK || !ready)
+        return status;
+    struct meter meter = {0};
+    if (request->purpose == PURPOSE_RUN && tuning_wants_timing(&graph->tuning, &context->ledger)) {
+        TRY(meter_init(&meter, &ready->plan, context_machine(context), graph->tuning.runs > 0));
+        request->control.meter = &meter;
+    }
+    status = run_and_learn(request, ready);
+    request->control.meter = NULL;
+    meter_free(&meter);
     return status;
 }

@@ -2,7 +2,9 @@
 #ifndef CLDAG_API_HANDLES_H
 #define CLDAG_API_HANDLES_H
 
+#include "api/ledger.h"
 #include "api/null.h"
+#include "api/tuning.h"
 #include "graph/graph.h"
 #include "opencl/program.h"
 #include "run/runner.h"
@@ -21,6 +23,7 @@ struct cldag_context {
     pthread_cond_t changed; /* a run was queued, planned or ended */
     struct handle handles;
     struct runner runner;
+    struct ledger ledger;
     ARRAY(struct built_in) built_ins;
     ARRAY(struct allocation) pinned;
 
@@ -43,7 +46,7 @@ struct cldag_buffer {
     struct handle handle;
     struct region_map doubt; /* 1 for the elements that a failed run may have written */
     bool doubts_all;         /* there was no memory to say which */
-    struct allocation slabs[];
+    struct tenant tenants[]; /* for each device */
 };
 
 enum { PLANS_PER_GRAPH = 4 };
@@ -52,6 +55,7 @@ struct cldag_graph {
     struct graph graph;
     struct handle handle;
     struct ready_plan *plans[PLANS_PER_GRAPH]; /* the latest used first */
+    struct tuning tuning;
     cldag_progress_function *report;
     void *report_user;
 
@@ -109,6 +113,8 @@ cldag_status buffer_make(cldag_context *context, cldag_type type, const cldag_sh
 cldag_status program_make(cldag_context *context, const char *text, const char *options,
                           cldag_program **made);
 
+/* Whether the bytes are among those that the context, `user`, has pinned. */
+bool pinned_holds(const void *user, const void *host, size_t bytes);
 void pinned_free_all(cldag_context *context);
 
 #endif

@@ -58,7 +58,7 @@ static cldag_status add_kernel(struct addition *addition, cldag_program *program
     for (size_t i = 0; i < call->count && cldag_device_count(context) > 1; i++)
         if (call->arguments[i].kind == ARGUMENT_ACCUMULATE)
             TRY(equip_accumulator(context, (cldag_operator)call->arguments[i].size,
-                                  &addition->node->launch.arguments[i]));
+                                  addition->node->launch.arguments[i]));
     return CLDAG_OK;
 }
 

@@ -48,7 +48,7 @@ void cldag_node_set_host(cldag_node *node, const void *host)
 
 size_t cldag_node_iterations(const cldag_node *node)
 {
-    return node ? (size_t)node->iterations : 0;
+    return node && node_body(node, 0) ? (size_t)node->block.iterations : 0;
 }
 
 struct outcome {
@@ -61,13 +61,14 @@ static struct outcome outcome_of(const cldag_node *node, size_t device)
 {
     if (!node || context_enter(graph_context(node->graph)) != CLDAG_OK)
         return (struct outcome){0};
-    double all = 0;
-    double own = 0;
-    ARRAY_EACH (const struct device_load, load, &node->loads) {
-        all += load->items;
-        own += load->device == device ? load->items : 0;
+    struct outcome outcome = {device_set_count(node->devices), 0, node->why_whole};
+    if (node_is_launch(node) && device < DEVICE_LIMIT &&
+        (node->devices & device_bit((uint32_t)device))) {
+        double all = 0;
+        DEVICE_SET_EACH (other, outcome.devices > 1 && node->items ? node->devices : 0)
+            all += node->items[other];
+        outcome.share = all > 0 ? node->items[device] / all : 1;
     }
-    const struct outcome outcome = {node->loads.count, all > 0 ? own / all : 0, node->why_whole};
     context_leave(graph_context(node->graph));
     return outcome;
 }

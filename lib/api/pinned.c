@@ -16,8 +16,8 @@ static cldag_status pin(cldag_context *context, size_t bytes, struct allocation 
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "%zu bytes are past the limit of 2^48; was the size negative?", bytes);
     TRY(ARRAY_RESERVE(&context->pinned, context->pinned.count + 1));
-    TRY(allocation_on_host(&context->runner.driver, pinning_device(context), made,
-                           bytes > 0 ? bytes : 1, true));
+    TRY(allocation_on_host(&context->runner.driver, pinning_device(context),
+                           (struct byte_range){0, bytes > 0 ? bytes : 1}, true, made));
     context->pinned.items[context->pinned.count++] = *made;
     return CLDAG_OK;
 }
@@ -45,6 +45,16 @@ void cldag_pinned_free(cldag_context *context, void *memory)
         }
     }
     context_leave(context);
+}
+
+bool pinned_holds(const void *user, const void *host, size_t bytes)
+{
+    ARRAY_EACH (const struct allocation, pinned, &((const cldag_context *)user)->pinned) {
+        const uintptr_t offset = (uintptr_t)host - (uintptr_t)pinned->host;
+        if (offset < allocation_size(pinned) && bytes <= allocation_size(pinned) - offset)
+            return true;
+    }
+    return false;
 }
 
 void pinned_free_all(cldag_context *context)

@@ -19,7 +19,7 @@ static cldag_status build_in_domain(void *user, uint32_t domain)
 static cldag_status build(cldag_program *program, source_reader *read, const char *input,
                           const char *options)
 {
-    const struct driver *const driver = &program->handle.context->runner.driver;
+    struct driver *const driver = &program->handle.context->runner.driver;
     struct source source;
     TRY(read(input, options, &source));
     program->program.source = source;

@@ -87,18 +87,33 @@ static cldag_status enter_to_wait(cldag_graph *graph)
     return enter(graph);
 }
 
-cldag_status cldag_run(cldag_graph *graph)
+static cldag_status queue_and_do(cldag_graph *graph, struct request *request)
 {
     TRY(enter_to_wait(graph));
     cldag_context *const context = graph->handle.context;
-    struct request request = {0};
-    cldag_status status = enqueue(&request, graph);
-    while (status == CLDAG_OK && context->first_request != &request)
+    cldag_status status = enqueue(request, graph);
+    while (status == CLDAG_OK && context->first_request != request)
         pthread_cond_wait(&context->changed, &context->lock);
     if (status == CLDAG_OK)
-        status = take_turn(context, &request);
+        status = take_turn(context, request);
     context_leave(context);
     return status;
+}
+
+cldag_status cldag_run(cldag_graph *graph)
+{
+    return queue_and_do(graph, &(struct request){.purpose = PURPOSE_RUN});
+}
+
+cldag_status cldag_plan(cldag_graph *graph)
+{
+    return queue_and_do(graph, &(struct request){.purpose = PURPOSE_PLAN});
+}
+
+cldag_status cldag_predict(cldag_graph *graph, const size_t *like, size_t count, double *seconds)
+{
+    return queue_and_do(
+        graph, &(struct request){.purpose = PURPOSE_PREDICT, .forecast = {like, count, seconds}});
 }
 
 static cldag_status start(cldag_context *context, cldag_graph *graph)

@@ -2,9 +2,14 @@
 #ifndef CLDAG_API_QUEUE_H
 #define CLDAG_API_QUEUE_H
 
+#include "api/forecast.h"
 #include "api/snapshot.h"
 
+enum purpose { PURPOSE_RUN, PURPOSE_PLAN, PURPOSE_PREDICT };
+
 struct request {
+    enum purpose purpose;
+    struct forecast forecast;
     cldag_graph *graph; /* a counted reference */
     struct snapshot snapshot;
     struct run_control control;

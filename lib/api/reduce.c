@@ -1,7 +1,6 @@
 /* Reductions. */
 #include "api/built_in.h"
 #include "api/edit.h"
-#include "base/integer.h"
 
 static cldag_status check(const struct buffer *result, cldag_operator operation,
                           const struct buffer *a, const struct buffer *b)
@@ -36,12 +35,10 @@ static cldag_status find_kernels(cldag_context *context, const struct reduction_
     return built_in_for_reduction(context, &upper, "finish", &kernels->finish);
 }
 
-/* A device may hold its rows in two runs, as a periodic stencil leaves them. */
 static cldag_status make_temporary(const cldag_buffer *result, int64_t row, cldag_buffer **made)
 {
     cldag_context *const context = result->handle.context;
-    const int64_t runs = min_i64(2 * (int64_t)cldag_device_count(context), REDUCE_MOST_RUNS);
-    const cldag_shape shape = CLDAG_SHAPE(runs, row);
+    const cldag_shape shape = CLDAG_SHAPE(REDUCE_MOST_RUNS, row);
     TRY(buffer_make(context, result->buffer.type, &shape, made));
     (*made)->buffer.is_temporary = true;
     return CLDAG_OK;

@@ -30,13 +30,21 @@ static cldag_status save_node(struct snapshot *snapshot, cldag_node *node)
 {
     if (node_is_transfer(node))
         TRY(save(snapshot, &node->transfer.host, &node->transfer.next_host, sizeof(void *)));
-    for (size_t i = 0; node_is_launch(node) && i < node->launch.argument_count; i++) {
-        const struct argument *const argument = &node->launch.arguments[i];
+    for (size_t which = 0; node_body(node, which); which++)
+        TRY(include(snapshot, public_graph(node_body(node, which))));
+    return CLDAG_OK;
+}
+
+static cldag_status save_graph(struct snapshot *snapshot, const struct graph *graph)
+{
+    TRY(graph_check(graph));
+    for (size_t i = 0; i < graph->pool.attached.count; i++) {
+        const struct argument *const argument = graph->pool.attached.items[i];
         if (argument->kind == ARGUMENT_VARIABLE)
             TRY(save(snapshot, argument->value, argument->variable, argument->size));
     }
-    for (size_t which = 0; node_body(node, which); which++)
-        TRY(include(snapshot, public_graph(node_body(node, which))));
+    for (size_t i = 0; i < graph->open_nodes.count; i++)
+        TRY(save_node(snapshot, graph->open_nodes.items[i]));
     return CLDAG_OK;
 }
 
@@ -44,12 +52,8 @@ cldag_status snapshot_take(struct snapshot *snapshot, cldag_graph *graph)
 {
     graph->handle.context->walks++;
     TRY(include(snapshot, graph));
-    for (size_t next = 0; next < snapshot->graphs.count; next++) {
-        const struct graph *const included = &snapshot->graphs.items[next]->graph;
-        TRY(graph_check(included));
-        for (size_t i = 0; i < included->nodes.count; i++)
-            TRY(save_node(snapshot, included->nodes.items[i]));
-    }
+    for (size_t next = 0; next < snapshot->graphs.count; next++)
+        TRY(save_graph(snapshot, &snapshot->graphs.items[next]->graph));
     return CLDAG_OK;
 }
 

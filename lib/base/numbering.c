@@ -7,35 +7,41 @@
 #include <uthash.h>
 
 struct numbered_key {
-    uintptr_t key[2];
+    uint64_t key[2];
     uint32_t number;
     UT_hash_handle hh;
 };
 
-static unsigned hash_key(const uintptr_t key[2])
+static unsigned hash_key(const uint64_t key[2])
 {
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     return (unsigned)(((key[0] * odd + key[1]) * odd) >> 32);
 }
 
-cldag_status numbering_get(struct numbering *numbering, uintptr_t first, uintptr_t second,
+bool numbering_find(const struct numbering *numbering, uint64_t first, uint64_t second,
+                    uint32_t *number)
+{
+    const uint64_t key[2] = {first, second};
+    const struct numbered_key *entry;
+    HASH_FIND(hh, numbering->keys, key, sizeof key, entry);
+    *number = entry ? entry->number : HASH_COUNT(numbering->keys);
+    return entry;
+}
+
+cldag_status numbering_get(struct numbering *numbering, uint64_t first, uint64_t second,
                            uint32_t *number, bool *is_new)
 {
-    const uintptr_t key[2] = {first, second};
+    *is_new = !numbering_find(numbering, first, second, number);
+    if (!*is_new)
+        return CLDAG_OK;
     struct numbered_key *entry;
-    HASH_FIND(hh, numbering->keys, key, sizeof key, entry);
-    *is_new = !entry;
-    if (!entry) {
-        TRY(ALLOCATE(&entry, 1));
-        *entry = (struct numbered_key){{first, second}, HASH_COUNT(numbering->keys), {0}};
-        HASH_ADD_KEYPTR(hh, numbering->keys, entry->key, sizeof key, entry);
-        if (!entry->hh.tbl) {
-            free(entry);
-            return FAIL_NO_MEMORY();
-        }
-    }
-    *number = entry->number;
-    return CLDAG_OK;
+    TRY(ALLOCATE(&entry, 1));
+    *entry = (struct numbered_key){{first, second}, *number, {0}};
+    HASH_ADD_KEYPTR(hh, numbering->keys, entry->key, sizeof entry->key, entry);
+    if (entry->hh.tbl)
+        return CLDAG_OK;
+    free(entry);
+    return FAIL_NO_MEMORY();
 }
 
 void numbering_free(struct numbering *numbering)

@@ -12,8 +12,12 @@ struct numbering {
 };
 
 /* Finds or gives the number of the key (first, second). */
-cldag_status numbering_get(struct numbering *numbering, uintptr_t first, uintptr_t second,
+cldag_status numbering_get(struct numbering *numbering, uint64_t first, uint64_t second,
                            uint32_t *number, bool *is_new);
+
+/* False if the key has none. */
+bool numbering_find(const struct numbering *numbering, uint64_t first, uint64_t second,
+                    uint32_t *number);
 
 void numbering_free(struct numbering *numbering);
 

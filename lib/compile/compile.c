@@ -1,12 +1,30 @@
 #include "compile/compiler.h"
 
-cldag_status add_task(struct compiler *compiler, const struct task *task, uint32_t pin)
+cldag_status add_argument(struct plan *plan, const struct task_argument *argument, uint32_t *number)
+{
+    *number = (uint32_t)plan->arguments.count;
+    return ARRAY_PUSH(&plan->arguments, *argument);
+}
+
+cldag_status add_task(struct compiler *compiler, const struct task *task, uint8_t pin)
 {
     struct plan *const plan = compiler->plan;
     TRY(ARRAY_PUSH(&plan->tasks, *task));
     plan->tasks.items[plan->tasks.count - 1].end = (uint32_t)plan->tasks.count;
+    if (task->kind == TASK_REPEAT || (task->host != NO_INDEX && !task->is_helper))
+        TRY(ARRAY_PUSH(&plan->open_tasks, (uint32_t)plan->tasks.count - 1));
+    compiler->task_kinds |= 1U << task->kind;
     return ARRAY_PUSH(&compiler->notes,
                       (struct task_notes){.pin = pin, .first_child = NO_INDEX, .next = NO_INDEX});
+}
+
+static cldag_status lower(struct compiler *compiler)
+{
+    find_paging(compiler);
+    TRY(pipeline(compiler));
+    TRY(page(compiler));
+    TRY(stage(compiler));
+    return compiler->options->merges ? merge(compiler) : CLDAG_OK;
 }
 
 static cldag_status run_passes(struct compiler *compiler, const struct graph *graph)
@@ -14,25 +32,34 @@ static cldag_status run_passes(struct compiler *compiler, const struct graph *gr
     TRY(flatten(compiler, graph));
     TRY(choose_groups(compiler));
     TRY(take_layouts(compiler));
+    TRY(classify(compiler));
     TRY(place(compiler));
     TRY(direct_uploads(compiler));
     TRY(order_tasks(compiler));
     TRY(emit(compiler));
     TRY(allocate(compiler));
+    if (!compiler->options->stays_plain)
+        TRY(lower(compiler));
+    TRY(mark(compiler));
     return depend(compiler);
 }
 
-cldag_status compile(const struct graph *graph, const struct machine *machine, struct plan *plan)
+cldag_status compile(const struct graph *graph, const struct machine *machine,
+                     const struct compile_options *options, struct plan *plan)
 {
     *plan = (struct plan){.device_count = machine->device_count};
-    struct compiler compiler = {.machine = machine, .plan = plan};
+    struct compiler compiler = {.machine = machine,
+                                .options = options,
+                                .plan = plan,
+                                .devices =
+                                    options->devices ? options->devices : machine_devices(machine)};
     const cldag_status status = run_passes(&compiler, graph);
 
-    ARRAY_EACH (struct task_notes, notes, &compiler.notes) {
-        ARRAY_FREE(&notes->after);
-        ARRAY_FREE(&notes->parts);
-        region_map_free(&notes->destinations);
-    }
+    ARRAY_EACH (struct region_map, destinations, &compiler.destinations)
+        region_map_free(destinations);
+    ARRAY_FREE(&compiler.destinations);
+    ARRAY_FREE(&compiler.parts);
+    arena_free(&compiler.edges);
     ARRAY_FREE(&compiler.notes);
     ARRAY_FREE(&compiler.accesses);
     ARRAY_FREE(&compiler.regions);

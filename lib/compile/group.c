@@ -5,8 +5,6 @@
 #include "base/integer.h"
 #include "source/traits.h"
 
-#include <string.h>
-
 enum {
     WARP = 32,
     GOOD_GROUP = 256,      /* a size that every kind of device runs well */
@@ -23,11 +21,15 @@ static int64_t best_divisor(int64_t size, int64_t limit)
     return divisor;
 }
 
+int64_t piece_unit(const struct task *task, int dimension)
+{
+    return dimension == 0 && task->local[0] == 0 ? GOOD_GROUP : task_granule(task, dimension);
+}
+
 int64_t cut_unit(const struct task *task, const struct box *items, int dimension)
 {
-    const bool is_free = dimension == 0 && task->local[0] == 0;
-    return is_free && box_size(items, 0) >= LARGE_LAUNCH ? GOOD_GROUP
-                                                         : task_granule(task, dimension);
+    return box_size(items, 0) >= LARGE_LAUNCH ? piece_unit(task, dimension)
+                                              : task_granule(task, dimension);
 }
 
 /* A group's size must divide the launch's, and for a prime that leaves 1. Gives the dimension to
@@ -46,6 +48,17 @@ static int awkward_dimension(const struct box *items, int64_t *multiple)
     return -1;
 }
 
+void pick_free_local(const struct task *task, struct instruction *launch)
+{
+    const struct kernel *const kernel = task_kernel(task);
+    int64_t room = min_i64(GOOD_GROUP, kernel->safe_group);
+    for (int d = 0; d < DIMENSIONS; d++) {
+        launch->local[d] = (uint32_t)best_divisor(box_size(&launch->box, d),
+                                                  min_i64(room, kernel->local_limit[d]));
+        room /= launch->local[d];
+    }
+}
+
 /* For a kernel that cannot tell, a CPU's driver picks good groups. A GPU's looks at x alone. */
 void take_launch(const struct task *task, const struct device *device, struct box *items,
                  struct instruction *launch)
@@ -58,34 +71,29 @@ void take_launch(const struct task *task, const struct device *device, struct bo
     launch->box.end[along] -= awkward >= 0 ? box_size(items, along) % multiple : 0;
     items->begin[along] = launch->box.end[along];
 
-    const bool picks = is_free && device->kind == CLDAG_DEVICE_GPU;
-    int64_t room = picks ? min_i64(GOOD_GROUP, task_kernel(task)->safe_group) : 0;
-    for (int d = 0; d < DIMENSIONS; d++) {
-        const int64_t local = picks ? best_divisor(box_size(&launch->box, d),
-                                                   min_i64(room, task_kernel(task)->local_limit[d]))
-                                    : task->local[d];
-        launch->local[d] = (uint32_t)local;
-        room /= max_i64(local, 1);
-    }
+    for (int d = 0; d < DIMENSIONS; d++)
+        launch->local[d] = (uint32_t)task->local[d];
+    if (is_free && device->kind == CLDAG_DEVICE_GPU)
+        pick_free_local(task, launch);
 }
 
 /* Outer dimensions join in only while the group is tiny, since they coarsen the cuts. */
-static void pick_local(struct task *task)
+static void pick_local(const struct task *task, int64_t local[DIMENSIONS])
 {
     const struct kernel *const kernel = task_kernel(task);
     int64_t items = 1;
     for (int d = 0; d < DIMENSIONS; d++) {
         const int64_t wanted = min_i64(d == 0 ? GOOD_GROUP : 2 * (int64_t)WARP, kernel->safe_group);
         const int64_t limit = min_i64(max_i64(wanted / items, 1), kernel->local_limit[d]);
-        task->local[d] = best_divisor(task->range.end[d], limit);
-        items *= task->local[d];
+        local[d] = best_divisor(task->range->end[d], limit);
+        items *= local[d];
     }
 }
 
 static cldag_status refuse_group_ids(const struct plan *plan, const struct task *task)
 {
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct task_argument *argument = &plan_arguments(plan, task)[i];
+        const struct task_argument *argument = plan_argument(plan, task, i);
         if (footprint_uses_groups(argument->reads) || footprint_uses_groups(argument->writes)) {
             error_set(CLDAG_ERROR_ARGUMENT, "a footprint with gx, gy or gz needs a local size; "
                                             "call cldag_node_set_local");
@@ -96,27 +104,39 @@ static cldag_status refuse_group_ids(const struct plan *plan, const struct task 
     return CLDAG_OK;
 }
 
-static cldag_status choose_local(const struct plan *plan, struct task *task)
+/* `picked` is the last task that had a size picked, which the next is likely to share. */
+static cldag_status choose_local(struct plan *plan, struct task *task, const struct task **picked)
 {
     const struct kernel *const kernel = task_kernel(task);
-    const int64_t *const given =
-        kernel->required_local[0] > 0 ? kernel->required_local : task_node(task)->launch.local;
+    const int64_t *const given = kernel->required_local[0] > 0
+                                     ? kernel->required_local
+                                     : task_node(task)->launch.shape->local;
     if (given[0] > 0) {
-        memcpy(task->local, given, sizeof task->local);
+        task->local = given;
         return node_check_local(task_node(task), given);
     }
     TRY(refuse_group_ids(plan, task));
-    if (task_has_trait(task, TRAIT_SEES_GROUPS) && !box_is_empty(&task->range))
-        pick_local(task);
-    return CLDAG_OK;
+    if (!task_has_trait(task, TRAIT_SEES_GROUPS) || box_is_empty(task->range))
+        return CLDAG_OK;
+    if (*picked && (*picked)->kernel == kernel && (*picked)->range == task->range) {
+        task->local = (*picked)->local;
+        return CLDAG_OK;
+    }
+    int64_t local[DIMENSIONS];
+    pick_local(task, local);
+    *picked = task;
+    return ARENA_KEEP(&plan->arena, &task->local, &local);
 }
 
 cldag_status choose_groups(struct compiler *compiler)
 {
+    const struct task *picked = NULL;
     ARRAY_EACH (struct task, task, &compiler->plan->tasks) {
-        if (task->kernel && choose_local(compiler->plan, task) != CLDAG_OK) {
+        const cldag_status status =
+            task->kernel ? choose_local(compiler->plan, task, &picked) : CLDAG_OK;
+        if (status != CLDAG_OK) {
             node_blame(task_node(task));
-            return CLDAG_ERROR_ARGUMENT;
+            return status;
         }
     }
     return CLDAG_OK;

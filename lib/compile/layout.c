@@ -35,21 +35,20 @@ cldag_status take_layouts(struct compiler *compiler)
     struct plan *const plan = compiler->plan;
     ARRAY_EACH (const struct task, task, &plan->tasks) {
         if (task->buffer != NO_INDEX)
-            touch(plan, task->buffer, &task->range);
-        TRY(plan_task_accesses(plan, task, &task->range, 0, &compiler->accesses));
+            touch(plan, task->buffer, task->range);
+        TRY(plan_task_accesses(plan, task, task->range, 0, &compiler->accesses));
         ARRAY_EACH (const struct access, access, &compiler->accesses)
             touch(plan, access->buffer, &access->box);
     }
-    ARRAY_EACH (struct plan_buffer, buffer, &plan->buffers)
+    const struct compile_options *const options = compiler->options;
+    for (size_t i = 0; i < plan->buffers.count && (!options->is_imagined || options->earlier);
+         i++) {
+        struct plan_buffer *const buffer = &plan->buffers.items[i];
         TRY(region_map_paste(&buffer->layout_before,
-                             &((const struct buffer *)buffer->handle)->layout, &buffer->touched));
-    return CLDAG_OK;
-}
-
-cldag_status layouts_new(const struct plan *plan, bool copies, struct region_map **layouts)
-{
-    TRY(ALLOCATE(layouts, plan->buffers.count));
-    for (size_t i = 0; copies && i < plan->buffers.count; i++)
-        TRY(region_map_copy(&(*layouts)[i], &plan->buffers.items[i].layout_before));
+                             options->is_imagined
+                                 ? &options->earlier->buffers.items[i].layout_after
+                                 : &((const struct buffer *)buffer->handle)->layout,
+                             &buffer->touched));
+    }
     return CLDAG_OK;
 }

@@ -19,8 +19,4 @@ cldag_status layout_add(struct compiler *compiler, struct region_map *layout, co
 cldag_status layout_write(struct compiler *compiler, struct region_map *layouts,
                           const struct task *task, const part_list *parts);
 
-/* A map for each of the plan's buffers: of zeros, or a copy of its layout before the run. On
- * failure too, the caller calls plan_maps_free. */
-cldag_status layouts_new(const struct plan *plan, bool copies, struct region_map **layouts);
-
 #endif

@@ -110,3 +110,10 @@ void region_map_free(struct region_map *map)
     free(band_block_of(map));
     *map = (struct region_map){0};
 }
+
+void region_maps_free(struct region_map *maps, size_t count)
+{
+    for (size_t i = 0; maps && i < count; i++)
+        region_map_free(&maps[i]);
+    free(maps);
+}

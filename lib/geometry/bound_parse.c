@@ -90,10 +90,15 @@ static cldag_status parse_number(struct reader *reader, struct bound *bound)
     return CLDAG_OK;
 }
 
+size_t footprint_name_length(const char *text)
+{
+    return starts_name(*text) ? word_length(text) : strspn(text, "0123456789");
+}
+
 static cldag_status parse_argument(struct reader *reader, struct bound *bound)
 {
     const char *const name = reader->next;
-    const size_t length = starts_name(*name) ? word_length(name) : strspn(name, "0123456789");
+    const size_t length = footprint_name_length(name);
     if (length == 0)
         return reader_expected(reader, "an argument's name or position straight after \"$\"");
     int64_t value = 0;

@@ -30,11 +30,23 @@ struct footprint_scope {
 cldag_status footprint_parse(const char *text, const struct footprint_scope *scope,
                              struct footprint **footprint);
 
+/* The length of the name that starts here, just after a `$`. */
+size_t footprint_name_length(const char *text);
+
 bool footprint_is_anywhere(const struct footprint *footprint); /* parsed from NULL */
 bool footprint_uses_groups(const struct footprint *footprint);
 
 /* Whether the boxes of some set of work-items may take in elements that none of them touches. */
 bool footprint_has_gaps(const struct footprint *footprint);
+
+/* Whose elements two footprints of one buffer and range keep apart. */
+enum privacy { PRIVATE_TO_NONE, PRIVATE_TO_GROUPS, PRIVATE_TO_ITEMS };
+
+/* Whether an element that one work-item touches by `a` can be touched by another by `b`, or only by
+ * one of the same group. Along the dimensions in the mask `lone`, there is only one work-item, and
+ * along those in `one_group`, one group. */
+enum privacy footprints_privacy(const struct footprint *a, const struct footprint *b, unsigned lone,
+                                unsigned one_group);
 
 /* Not empty, within the buffer, and possibly overlapping. */
 struct footprint_boxes {

@@ -1,5 +1,7 @@
 #include "geometry/footprint_form.h"
 
+#include <string.h>
+
 bool footprint_is_anywhere(const struct footprint *footprint)
 {
     return footprint && footprint->is_anywhere;
@@ -125,6 +127,11 @@ void footprint_evaluate(const struct footprint *footprint, const struct box *ite
     boxes->count = 0;
     if (!footprint || box_is_empty(items))
         return;
+    if (footprint->whole.end[0] > 0 && (items->begin[0] | items->begin[1] | items->begin[2]) == 0 &&
+        memcmp(items->end, footprint->range_size, sizeof items->end) == 0) {
+        boxes->box[boxes->count++] = footprint->whole;
+        return;
+    }
     for (int i = 0; i < footprint->bracket_count; i += footprint->dimensions)
         add_term(footprint, &footprint->brackets[i], *items, local, boxes);
 }

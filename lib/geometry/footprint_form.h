@@ -22,6 +22,9 @@ struct bracket {
 
 struct footprint {
     int64_t buffer_size[DIMENSIONS], range_size[DIMENSIONS];
+    /* Most launches are whole and touch one box, which is worked out once. Otherwise it is empty.
+     */
+    struct box whole;
     int dimensions; /* of the buffer, and so the brackets of a term */
     uint16_t bracket_count;
     bool is_anywhere, uses_groups;

@@ -138,6 +138,12 @@ cldag_status footprint_parse(const char *text, const struct footprint_scope *sco
         parsed->brackets[i] = list.items[i];
         parsed->uses_groups |= list.items[i].id.of_group;
     }
+    if (!parsed->uses_groups) {
+        struct footprint_boxes boxes;
+        footprint_evaluate(parsed, &scope->range, scope->range.end, &boxes);
+        if (boxes.count == 1)
+            parsed->whole = boxes.box[0];
+    }
     *footprint = parsed;
     return CLDAG_OK;
 }

@@ -43,4 +43,7 @@ cldag_status region_map_paste(struct region_map *map, const struct region_map *s
 /* Leaves a map of zeros. */
 void region_map_free(struct region_map *map);
 
+/* Frees an array of maps. Accepts NULL. */
+void region_maps_free(struct region_map *maps, size_t count);
+
 #endif

@@ -4,6 +4,22 @@
 
 #include "geometry/box.h"
 
+struct byte_range {
+    size_t begin, end;
+};
+
+enum { ORIGIN_ALIGNMENT = 256 };
+
+/* What an allocation holds for some bytes of a buffer. It starts on a border that suits any type,
+ * as the whole buffer would, and ends on a word. */
+static inline struct byte_range byte_range_around(size_t begin, size_t end)
+{
+    const size_t word = sizeof(uint32_t);
+    if (begin >= end)
+        return (struct byte_range){0};
+    return (struct byte_range){begin - begin % ORIGIN_ALIGNMENT, (end + word - 1) / word * word};
+}
+
 /* An array in memory: the element at its first byte, and the bytes between neighbours along each
  * dimension. The last pitch is the size of an element. */
 struct array_view {

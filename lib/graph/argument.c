@@ -18,8 +18,8 @@ static cldag_status take_local(const cldag_arg *given, uint64_t *free_bytes,
     return CLDAG_OK;
 }
 
-static cldag_status take(const struct call *call, size_t index, uint64_t *free_local_bytes,
-                         struct argument *argument)
+cldag_status argument_take(const struct call *call, size_t index, uint64_t *free_local_bytes,
+                           struct arena *arena, struct argument *argument)
 {
     const cldag_arg *const given = &call->arguments[index];
     if (given->kind == ARGUMENT_ARRAY)
@@ -33,7 +33,7 @@ static cldag_status take(const struct call *call, size_t index, uint64_t *free_l
     argument->kind = (enum argument_kind)given->kind;
     switch (parameter->kind) {
     case PARAMETER_VALUE:
-        return argument_take_value(parameter, given, argument);
+        return argument_take_value(parameter, given, arena, argument);
     case PARAMETER_LOCAL:
         return take_local(given, free_local_bytes, argument);
     case PARAMETER_OPAQUE:
@@ -44,26 +44,6 @@ static cldag_status take(const struct call *call, size_t index, uint64_t *free_l
     }
 }
 
-cldag_status arguments_new(const struct call *call, struct argument **arguments)
-{
-    if (call->kernel && call->count != call->kernel->parameters.count)
-        return FAIL(CLDAG_ERROR_ARGUMENT, "the kernel takes %zu arguments but got %zu",
-                    call->kernel->parameters.count, call->count);
-    struct argument *made;
-    TRY(ALLOCATE(&made, call->count));
-    uint64_t free_local_bytes = call->kernel ? call->kernel->free_local_bytes : 0;
-    for (size_t i = 0; i < call->count; i++) {
-        const cldag_status status = take(call, i, &free_local_bytes, &made[i]);
-        if (status != CLDAG_OK) {
-            kernel_blame_argument(call->kernel, i);
-            arguments_free(made, call->count);
-            return status;
-        }
-    }
-    *arguments = made;
-    return CLDAG_OK;
-}
-
 static void accumulator_free(struct accumulator *accumulator)
 {
     for (size_t i = 0; accumulator && i < accumulator->count; i++)
@@ -71,16 +51,13 @@ static void accumulator_free(struct accumulator *accumulator)
     free(accumulator);
 }
 
-void arguments_free(struct argument *arguments, size_t count)
+void argument_release(struct argument *argument)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (arguments[i].buffer)
-            object_release(&arguments[i].buffer->object);
-        if (arguments[i].kind == ARGUMENT_ACCUMULATE)
-            accumulator_free(arguments[i].accumulator);
-        free(arguments[i].reads);
-        free(arguments[i].writes);
-        free(arguments[i].value);
+    if (argument_has_footprints(argument)) {
+        accumulator_free(argument->accumulator);
+        free(argument->reads);
+        free(argument->writes);
     }
-    free(arguments);
+    if (argument->buffer)
+        object_release(&argument->buffer->object);
 }

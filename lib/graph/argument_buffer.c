@@ -1,37 +1,65 @@
 /* Arguments that are buffers, and their footprints. */
-#include "base/type.h"
+#include "base/hash.h"
 #include "graph/argument.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static bool is_named(const struct kernel *kernel, size_t index, const char *name, size_t length)
 {
     char position[24];
-    (void)snprintf(position, sizeof position, "%zu", index);
-    const char *const own =
-        *name <= '9' || !kernel ? position : kernel->parameters.items[index].name;
-    return strlen(own) == length && memcmp(own, name, length) == 0;
+    const bool is_position = *name <= '9' || !kernel;
+    if (is_position)
+        (void)snprintf(position, sizeof position, "%zu", index);
+    const char *const own = is_position ? position : kernel->parameters.items[index].name;
+    return *own == *name && strncmp(own, name, length) == 0 && own[length] == '\0';
+}
+
+/* NULL if there is none. */
+static const cldag_arg *find_named(const struct call *call, const char *name, size_t length)
+{
+    for (size_t i = 0; i < call->count; i++)
+        if (is_named(call->kernel, i, name, length))
+            return &call->arguments[i];
+    return NULL;
+}
+
+static bool is_fixed_integer(const cldag_arg *given)
+{
+    return given && given->kind == ARGUMENT_VALUE && type_is_integer(given->type);
 }
 
 static cldag_status look_up(const void *user, const char *name, size_t length, int64_t *value)
 {
-    const struct call *const call = user;
-    for (size_t i = 0; i < call->count; i++) {
-        const cldag_arg *const given = &call->arguments[i];
-        if (!is_named(call->kernel, i, name, length))
-            continue;
-        if (given->kind != ARGUMENT_VALUE || !type_is_integer(given->type))
-            return FAIL(CLDAG_ERROR_ARGUMENT,
-                        "$%.*s is not a fixed integer argument such as cldag_int", (int)length,
-                        name);
-        *value = type_read_integer(given->type, given->value);
-        return CLDAG_OK;
+    const cldag_arg *const given = find_named(user, name, length);
+    if (!given)
+        return FAIL(CLDAG_ERROR_ARGUMENT,
+                    "$%.*s is no argument of the kernel; write a parameter's name, or its position "
+                    "from 0",
+                    (int)length, name);
+    if (!is_fixed_integer(given))
+        return FAIL(CLDAG_ERROR_ARGUMENT, "$%.*s is not a fixed integer argument such as cldag_int",
+                    (int)length, name);
+    *value = type_read_integer(given->type, given->value);
+    return CLDAG_OK;
+}
+
+bool footprint_text_hash(const struct call *call, const char *text, uint64_t *hash)
+{
+    *hash = 0;
+    if (!text)
+        return true;
+    const size_t length = strnlen(text, FOOTPRINT_LENGTH_LIMIT + 1);
+    if (length > FOOTPRINT_LENGTH_LIMIT)
+        return false;
+    *hash = hash_bytes(0, text, length);
+    for (const char *name = text; (name = strchr(name, '$'));) {
+        name++;
+        const cldag_arg *const given = find_named(call, name, footprint_name_length(name));
+        if (!is_fixed_integer(given))
+            return false;
+        *hash = hash_number(*hash, (uint64_t)type_read_integer(given->type, given->value));
     }
-    return FAIL(CLDAG_ERROR_ARGUMENT,
-                "$%.*s is no argument of the kernel; write a parameter's name, or its position "
-                "from 0",
-                (int)length, name);
+    return true;
 }
 
 static cldag_status check_element_type(const struct parameter *parameter,

@@ -3,7 +3,6 @@
 #include "graph/graph.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { VALUE_SIZE_LIMIT = 1 << 16 };
 
@@ -34,14 +33,11 @@ static cldag_status check_type(const struct parameter *parameter, const cldag_ar
                 type_name(scalar));
 }
 
-static cldag_status keep(struct argument *argument, const void *bytes, size_t size)
+static cldag_status keep(struct arena *arena, struct argument *argument, const void *bytes,
+                         size_t size)
 {
-    argument->value = calloc(1, size);
-    if (!argument->value)
-        return FAIL_NO_MEMORY();
-    if (bytes)
-        memcpy(argument->value, bytes, size);
-    return CLDAG_OK;
+    argument->value = arena_copy(arena, bytes, size);
+    return argument->value ? CLDAG_OK : CLDAG_ERROR_MEMORY;
 }
 
 static bool is_whole(double number)
@@ -49,7 +45,8 @@ static bool is_whole(double number)
     return fabs(number) < 0x1p63 && number == trunc(number);
 }
 
-static cldag_status take_index(const cldag_arg *given, struct argument *argument)
+static cldag_status take_index(const cldag_arg *given, struct arena *arena,
+                               struct argument *argument)
 {
     const struct loop_index index = {graph_of(given->loop)->number,
                                      {given->type, given->numbers[0], given->numbers[1]}};
@@ -58,11 +55,11 @@ static cldag_status take_index(const cldag_arg *given, struct argument *argument
     if (type_is_integer(given->type) &&
         !(is_whole(given->numbers[0]) && is_whole(given->numbers[1])))
         return FAIL(CLDAG_ERROR_ARGUMENT, "an integer index needs a whole start and step");
-    return keep(argument, &index, sizeof index);
+    return keep(arena, argument, &index, sizeof index);
 }
 
 cldag_status argument_take_value(const struct parameter *parameter, const cldag_arg *given,
-                                 struct argument *argument)
+                                 struct arena *arena, struct argument *argument)
 {
     if (!argument_is_value(given))
         return FAIL(CLDAG_ERROR_ARGUMENT, "the kernel takes a value; use cldag_int, cldag_float, "
@@ -77,15 +74,17 @@ cldag_status argument_take_value(const struct parameter *parameter, const cldag_
     TRY(check_type(parameter, given));
     switch (given->kind) {
     case ARGUMENT_INDEX:
-        return take_index(given, argument);
+        return take_index(given, arena, argument);
     case ARGUMENT_VALUE_OF:
         argument->buffer = buffer_of(given->buffer);
         object_retain(&argument->buffer->object);
         return buffer_check_single(argument->buffer, "cldag_value_of");
     case ARGUMENT_VARIABLE:
         argument->variable = bytes;
-        return keep(argument, NULL, argument->size);
+        argument->value = arena_take(arena, argument->size);
+        return argument->value ? CLDAG_OK : CLDAG_ERROR_MEMORY;
     default:
-        return keep(argument, bytes, argument->size);
+        argument->type = is_inline ? (uint8_t)given->type : 0;
+        return keep(arena, argument, bytes, argument->size);
     }
 }

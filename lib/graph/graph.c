@@ -5,17 +5,30 @@
 #include <inttypes.h>
 #include <string.h>
 
+static size_t node_size(const cldag_node *node)
+{
+    if (node->kind >= NODE_KERNEL && node->kind <= NODE_COPY)
+        return offsetof(cldag_node, launch.function);
+    return node->kind == NODE_BARRIER ? offsetof(cldag_node, launch) : sizeof *node;
+}
+
 static cldag_status append(struct graph *graph, const cldag_node *model, cldag_node **node)
 {
+    if (graph->nodes.count == NODE_LIMIT)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "the graph has more than %d nodes", NODE_LIMIT);
     TRY(ARRAY_RESERVE(&graph->nodes, graph->nodes.count + 1));
-    TRY(ALLOCATE(node, 1));
-    **node = *model;
+    TRY(ARRAY_RESERVE(&graph->open_nodes, graph->open_nodes.count + 1));
+    *node = arena_copy(&graph->pool.arena, model, node_size(model));
+    if (!*node)
+        return CLDAG_ERROR_MEMORY;
     (*node)->pin = NOT_PINNED;
     (*node)->graph = graph;
-    (*node)->position = graph->nodes.count;
+    (*node)->position = (uint32_t)graph->nodes.count;
     if (model->held)
         object_retain(model->held);
     graph->nodes.items[graph->nodes.count++] = *node;
+    if (node_is_transfer(model) || node_body(model, 0))
+        graph->open_nodes.items[graph->open_nodes.count++] = *node;
     graph->edits++;
     return CLDAG_OK;
 }
@@ -61,15 +74,17 @@ cldag_status graph_add_launch(struct graph *graph, enum node_kind kind, struct o
 {
     cldag_node model = {.kind = kind,
                         .held = program,
-                        .launch = {.kernel = call->kernel,
-                                   .dimensions = call->dimensions,
-                                   .range = call->range,
-                                   .argument_count = call->count}};
-    TRY(arguments_new(call, &model.launch.arguments));
-    const cldag_status status = append(graph, &model, node);
-    if (status != CLDAG_OK)
-        arguments_free(model.launch.arguments, call->count);
-    return status;
+                        .launch = {.kernel = call->kernel, .argument_count = call->count}};
+    struct launch_node *const launch = &model.launch;
+    const struct launch_shape shape = {.range = call->range, .dimensions = call->dimensions};
+    if (call->count > ARGUMENT_LIMIT)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "a node takes at most %d arguments", ARGUMENT_LIMIT);
+    TRY(pool_shape(&graph->pool, &shape, &launch->shape));
+    launch->arguments = arena_take(&graph->pool.arena, call->count * sizeof(struct argument *));
+    if (!launch->arguments)
+        return CLDAG_ERROR_MEMORY;
+    TRY(pool_arguments(&graph->pool, call, launch->shape, launch->arguments));
+    return append(graph, &model, node);
 }
 
 /* Keeps each body deeper than the graphs that repeat it. So any path from `body` back to `outer` is
@@ -125,24 +140,21 @@ cldag_status graph_add_barrier(struct graph *graph, cldag_node **node)
     return append(graph, &(const cldag_node){.kind = NODE_BARRIER}, node);
 }
 
-static void node_free(cldag_node *node)
+static void node_release(const cldag_node *node)
 {
-    if (node_is_launch(node))
-        arguments_free(node->launch.arguments, node->launch.argument_count);
     for (size_t which = 0; node_body(node, which); which++)
         object_release(&node_body(node, which)->object);
     if (node->held)
         object_release(node->held);
-    ARRAY_FREE(&node->after);
-    ARRAY_FREE(&node->loads);
-    free(node);
 }
 
 void graph_clear(struct graph *graph)
 {
     for (size_t i = 0; i < graph->nodes.count; i++)
-        node_free(graph->nodes.items[i]);
+        node_release(graph->nodes.items[i]);
     ARRAY_FREE(&graph->nodes);
+    ARRAY_FREE(&graph->open_nodes);
+    pool_free(&graph->pool);
     free(graph->message);
 }
 

@@ -3,14 +3,17 @@
 #define CLDAG_GRAPH_GRAPH_H
 
 #include "geometry/stride.h"
-#include "graph/argument.h"
+#include "graph/pool.h"
 #include "graph/reduction.h"
 
-#define NOT_PINNED UINT32_MAX
+enum {
+    NOT_PINNED = UINT8_MAX,
+    NESTING_LIMIT = 32,
+    NODE_LIMIT = 1 << 24,
+    ARGUMENT_LIMIT = UINT16_MAX
+};
 
-enum { NESTING_LIMIT = 32 };
-
-enum node_kind {
+enum __attribute__((packed)) node_kind {
     NODE_UPLOAD,
     NODE_DOWNLOAD,
     NODE_BARRIER,
@@ -37,12 +40,10 @@ struct transfer_node {
 
 struct launch_node {
     struct kernel *kernel; /* NULL for a reduction or a function */
-    int dimensions;
-    struct box range;
-    int64_t local[DIMENSIONS]; /* or zeros */
-    struct argument *arguments;
+    const struct launch_shape *shape;
+    struct argument **arguments;
     size_t argument_count;
-    union {
+    union { /* only a function or a reduction has room for this */
         struct {
             void (*function)(void);
             void *user;
@@ -56,30 +57,33 @@ struct block_node {
     uint64_t times;          /* at most */
     struct buffer *tested;   /* NULL for a repeat */
     struct condition condition;
+    _Atomic uint64_t iterations; /* in the last run */
 };
 
-struct device_load {
-    uint32_t device;
-    double items; /* work-items launched */
+/* An explicit edge from an earlier node. */
+struct edge {
+    const struct edge *next;
+    size_t position;
 };
 
 struct cldag_node {
     enum node_kind kind;
-    uint32_t pin;
+    uint8_t pin;
+    uint32_t position;
     struct graph *graph;
-    size_t position;
     struct object *held; /* the buffer or program that the node keeps alive */
-    ARRAY(size_t) after; /* positions of earlier nodes */
-    union {
+    const struct edge *after;
+
+    /* What the last run did. */
+    uint64_t devices;
+    double *items; /* that each device launched; NULL until a launch node has used several */
+    const char *why_whole;
+
+    union { /* a node ends where its own kind's fields do */
         struct transfer_node transfer;
         struct launch_node launch;
         struct block_node block;
     };
-
-    /* What the last run did. */
-    ARRAY(struct device_load) loads;
-    const char *why_whole;
-    _Atomic uint64_t iterations;
 };
 
 static inline bool node_is_transfer(const cldag_node *node)
@@ -102,6 +106,9 @@ struct graph {
     struct object object;
     uint64_t number; /* no other graph of its context ever has it */
     ARRAY(cldag_node *) nodes;
+    ARRAY(cldag_node *)
+        open_nodes; /* those with a host array or a body, which a run must look at */
+    struct pool pool;
     uint64_t edits; /* a plan holds while this is unchanged, in the graph and its bodies */
     int depth;      /* how many blocks it has stood inside at most */
     /* The first failed edit. */

@@ -29,11 +29,13 @@ cldag_status node_set_local(cldag_node *node, const cldag_range *local)
         return FAIL(CLDAG_ERROR_ARGUMENT, "only a kernel node has a local size");
     struct box group;
     TRY(box_from_sizes("local size", local->dimensions, local->size, 1, &group));
-    if (local->dimensions != (size_t)node->launch.dimensions)
+    struct launch_shape shape = *node->launch.shape;
+    if (local->dimensions != (size_t)shape.dimensions)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the local size has %zu sizes but the range has %d",
-                    local->dimensions, node->launch.dimensions);
+                    local->dimensions, (int)shape.dimensions);
     TRY(node_check_local(node, group.end));
-    memcpy(node->launch.local, group.end, sizeof group.end);
+    memcpy(shape.local, group.end, sizeof group.end);
+    TRY(pool_shape(&node->graph->pool, &shape, &node->launch.shape));
     node->graph->edits++;
     return CLDAG_OK;
 }
@@ -48,7 +50,7 @@ cldag_status node_check_local(const cldag_node *node, const int64_t local[DIMENS
                     "; set that or none",
                     required[0], required[1], required[2]);
     for (int d = 0; d < DIMENSIONS; d++) {
-        const int64_t size = node->launch.range.end[d];
+        const int64_t size = node->launch.shape->range.end[d];
         if (local[d] == 0 || size % local[d] != 0)
             return FAIL(CLDAG_ERROR_ARGUMENT,
                         "the local size %" PRId64 " does not divide the range %" PRId64 " in %c; "
@@ -73,7 +75,7 @@ cldag_status node_pin(cldag_node *node, size_t device, size_t device_count)
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "cannot pin to device %zu; the context has devices 0 to %zu", device,
                     device_count - 1);
-    node->pin = (uint32_t)device;
+    node->pin = (uint8_t)device;
     node->graph->edits++;
     return CLDAG_OK;
 }
@@ -85,10 +87,14 @@ cldag_status node_after(cldag_node *node, const cldag_node *earlier)
                                           "node in a loop's body, name the repeat node");
     if (earlier->position >= node->position)
         return FAIL(CLDAG_ERROR_ARGUMENT,
-                    "it cannot run after node %zu, which was not added before it; add nodes in an "
+                    "it cannot run after node %" PRIu32
+                    ", which was not added before it; add nodes in an "
                     "order in which they could run",
                     earlier->position);
-    TRY(ARRAY_PUSH(&node->after, earlier->position));
+    const struct edge *edge;
+    TRY(ARENA_KEEP(&node->graph->pool.arena, &edge,
+                   (&(struct edge){node->after, earlier->position})));
+    node->after = edge;
     node->graph->edits++;
     return CLDAG_OK;
 }

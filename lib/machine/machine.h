@@ -5,7 +5,12 @@
 #include <cldag.h>
 #include <stdbool.h>
 
-enum { DEVICE_LIMIT = 64, DEVICE_NAME_SIZE = 160 };
+enum {
+    DEVICE_LIMIT = 64,
+    DEVICE_NAME_SIZE = 160,
+    COMPUTE_LANE_LIMIT = 16,
+    COPIER_LIMIT = 6 /* so many threads fill a PCIe 5 link */
+};
 
 typedef uint64_t device_set;
 
@@ -36,37 +41,80 @@ static inline uint32_t device_set_next(device_set set, uint32_t device)
     for (uint32_t device = device_set_next(set, 0); device < DEVICE_LIMIT;                         \
          device = device_set_next(set, device + 1))
 
+/* What is measured of a device apart from its kernels, in seconds. */
+enum gauge {
+    GAUGE_SUBMIT,     /* that the host spends on a command */
+    GAUGE_LATENCY,    /* from submitting a command to seeing its end, less its own time */
+    GAUGE_SMALL_COPY, /* that any copy takes */
+    /* These are for each byte. */
+    GAUGE_UPLOAD,
+    GAUGE_DOWNLOAD,
+    GAUGE_PAGEABLE, /* either way, if a device with memory of its own meets unpinned memory */
+    GAUGE_LOCAL,    /* within an island */
+    GAUGE_HOST,     /* by one of its copier threads */
+    GAUGE_COUNT
+};
+
 /* A logical device: queues and memory of its own. */
 struct device {
     char name[DEVICE_NAME_SIZE];
     cldag_device_kind kind;
     uint32_t compute_units;
+    uint64_t model; /* a hash of its hardware, driver and share of the compute units */
 
     uint32_t domain; /* devices of one domain share an OpenCL context and a submitting thread */
     uint32_t island; /* within a domain, devices of one island are linked by wait lists */
 
+    bool shares_hardware; /* with other logical devices, so that their times say little apart */
     bool uses_host_memory;
+    bool exposes_slabs; /* they are plain host memory, which another such device copies from */
     /* Whether one lane may change an allocation while another uses other elements of it. OpenCL
      * does not promise that, so it holds only for drivers that have been shown to be safe. */
     bool lanes_share_allocations;
-    uint64_t memory_bytes;
+    bool overlaps_only_alike; /* two launches of one kernel may overlap only if they are alike */
+    uint64_t memory_bytes;    /* that cldag may use */
     uint64_t largest_allocation;
+    uint32_t window_alignment; /* of a part of an allocation, in bytes */
 
-    /* Estimates. */
+    /* Estimates, which plan/costs.h corrects by measurement. */
     double bytes_per_second; /* that kernels read and write */
     double parallel_items;   /* a launch of fewer work-items leaves some of the device idle */
-    double link_bytes_per_second;
-    double launch_seconds;
+    double gauges[GAUGE_COUNT];
 };
 
+/* Sets the estimates to what is typical of the device's kind and size. `megahertz` may be 0. */
+void device_estimate(struct device *device, uint32_t megahertz);
+
+static inline uint32_t device_compute_lanes(const struct device *device)
+{
+    return device->compute_units < COMPUTE_LANE_LIMIT ? device->compute_units : COMPUTE_LANE_LIMIT;
+}
+
 enum split_mode { SPLIT_AUTO, SPLIT_ALWAYS, SPLIT_NEVER };
+enum merge_mode { MERGE_AUTO, MERGE_ALWAYS, MERGE_NEVER };
 
 struct machine {
     uint32_t device_count;
     uint32_t domain_count;
     struct device devices[DEVICE_LIMIT];
     enum split_mode split;
+    enum merge_mode merge;
+
+    uint32_t copiers; /* threads that copy host memory, for each device and direction; above 0 */
+    /* The most that a copier moves at a time. The sizes from which transfers are staged, and
+     * overlap with kernels, go by it. */
+    int64_t block_bytes;
+    uint64_t pinnable_bytes; /* of host memory, for data that its device has no room for */
 };
+
+/* Sets those three for a host of this size, once the devices are there. */
+void machine_size_host(struct machine *machine, uint32_t cores, uint64_t memory_bytes);
+
+/* Handing a smaller copy of unpinned memory to a copier takes longer than the driver would. */
+static inline bool machine_stages(const struct machine *machine, int64_t bytes)
+{
+    return bytes >= machine->block_bytes / 16;
+}
 
 static inline device_set machine_devices(const struct machine *machine)
 {
@@ -77,6 +125,12 @@ static inline device_set machine_devices(const struct machine *machine)
 static inline bool machine_relays(const struct machine *machine, uint32_t a, uint32_t b)
 {
     return machine->devices[a].island != machine->devices[b].island;
+}
+
+/* Whether a relay between them is one copy, with no staging. */
+static inline bool machine_relays_directly(const struct machine *machine, uint32_t a, uint32_t b)
+{
+    return machine->devices[a].exposes_slabs && machine->devices[b].exposes_slabs;
 }
 
 #endif

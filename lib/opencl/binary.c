@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { INFO_SIZE = 1024 };
-
 /* Through these, a driver takes build options behind the caller's back. */
 static const char *const driver_variables[] = {"AMD_OCL_BUILD_OPTIONS",
                                                "AMD_OCL_BUILD_OPTIONS_APPEND",
@@ -15,38 +13,15 @@ static const struct quirks *quirks_of(const struct recipe *recipe)
     return &driver->devices[driver_first_device(driver, recipe->domain)].physical.quirks;
 }
 
-static bool add_device(struct cache_key *key, const struct physical_device *device)
-{
-    static const cl_platform_info platform_facts[] = {CL_PLATFORM_NAME, CL_PLATFORM_VERSION};
-    static const cl_device_info device_facts[] = {CL_DEVICE_NAME, CL_DEVICE_VENDOR,
-                                                  CL_DEVICE_VERSION, CL_DRIVER_VERSION};
-    char fact[INFO_SIZE];
-    for (size_t i = 0; i < COUNT_OF(platform_facts); i++) {
-        if (clGetPlatformInfo(device->platform, platform_facts[i], sizeof fact, fact, NULL))
-            return false;
-        cache_key_add_string(key, fact);
-    }
-    for (size_t i = 0; i < COUNT_OF(device_facts); i++) {
-        if (clGetDeviceInfo(device->id, device_facts[i], sizeof fact, fact, NULL))
-            return false;
-        cache_key_add_string(key, fact);
-    }
-    return true;
-}
-
 /* An entry has one binary, so the domain's devices must be alike. */
 static bool add_domain(struct cache_key *key, const struct driver *driver, uint32_t domain)
 {
-    const struct cache_key before = *key;
-    const uint32_t first = driver_first_device(driver, domain);
-    if (!add_device(key, &driver->devices[first].physical))
-        return false;
-    DEVICE_SET_EACH (device, driver->domains[domain].members) {
-        struct cache_key other = before;
-        if (!add_device(&other, &driver->devices[device].physical) ||
-            memcmp(&other, key, sizeof other) != 0)
+    const uint64_t identity =
+        driver->devices[driver_first_device(driver, domain)].physical.identity;
+    cache_key_add(key, &identity, sizeof identity);
+    DEVICE_SET_EACH (device, driver->domains[domain].members)
+        if (driver->devices[device].physical.identity != identity)
             return false;
-    }
     return true;
 }
 

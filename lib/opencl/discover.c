@@ -1,10 +1,12 @@
 #include "opencl/discover.h"
 
+#include "base/hash.h"
+
 #include <CL/cl_ext.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { LIST_LIMIT = 256, INFO_SIZE = 1024 };
+enum { LIST_LIMIT = 256, INFO_SIZE = 1024, DRIVER_SHARE = 16 /* of a device's memory */ };
 
 static const struct {
     const char *platform;
@@ -18,6 +20,7 @@ static const struct {
     {"Portable Computing Language",
      {.lanes_share_allocations = true,
       .confuses_equal_kernels = true,
+      .uses_given_memory = true,
       .compiles_for_binaries = true}},
     {"Oclgrind", {.reports_from_source = true}},
 };
@@ -31,17 +34,21 @@ static cldag_device_kind kind_of(cl_device_type type)
     return type == CL_DEVICE_TYPE_CPU ? CLDAG_DEVICE_CPU : CLDAG_DEVICE_OTHER;
 }
 
-/* OpenCL reports no bandwidths, so these are typical of the kind of device. */
-static void estimate(struct device *device, cl_uint megahertz)
+static cldag_status identify(struct physical_device *device)
 {
-    const bool is_discrete = !device->uses_host_memory && device->kind == CLDAG_DEVICE_GPU;
-    const double bytes_per_cycle = is_discrete ? 10 : 1;
-    const double hertz = device->kind == CLDAG_DEVICE_CPU || megahertz == 0 ? 5e9 : megahertz * 1e6;
-    device->bytes_per_second = device->compute_units * bytes_per_cycle * hertz;
-    device->parallel_items =
-        device->compute_units * (device->kind == CLDAG_DEVICE_GPU ? 2048.0 : 1);
-    device->link_bytes_per_second = is_discrete ? 12e9 : 5e9;
-    device->launch_seconds = 5e-6;
+    static const cl_platform_info platform_facts[] = {CL_PLATFORM_NAME, CL_PLATFORM_VERSION};
+    static const cl_device_info device_facts[] = {CL_DEVICE_NAME, CL_DEVICE_VENDOR,
+                                                  CL_DEVICE_VERSION, CL_DRIVER_VERSION};
+    char fact[INFO_SIZE];
+    for (size_t i = 0; i < COUNT_OF(platform_facts); i++) {
+        TRY(OPENCL_INFO(fact, clGetPlatformInfo, device->platform, platform_facts[i]));
+        device->identity = hash_string(device->identity, fact);
+    }
+    for (size_t i = 0; i < COUNT_OF(device_facts); i++) {
+        TRY(OPENCL_INFO(fact, clGetDeviceInfo, device->id, device_facts[i]));
+        device->identity = hash_string(device->identity, fact);
+    }
+    return CLDAG_OK;
 }
 
 static cldag_status describe(cl_device_id id, struct device *device)
@@ -50,6 +57,7 @@ static cldag_status describe(cl_device_id id, struct device *device)
     cl_device_type type;
     cl_bool unified;
     cl_uint megahertz;
+    cl_uint alignment_bits;
     TRY(OPENCL_INFO(name, clGetDeviceInfo, id, CL_DEVICE_NAME));
     TRY(OPENCL_INFO(type, clGetDeviceInfo, id, CL_DEVICE_TYPE));
     TRY(OPENCL_INFO(unified, clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY));
@@ -57,10 +65,13 @@ static cldag_status describe(cl_device_id id, struct device *device)
     TRY(OPENCL_INFO(device->compute_units, clGetDeviceInfo, id, CL_DEVICE_MAX_COMPUTE_UNITS));
     TRY(OPENCL_INFO(device->memory_bytes, clGetDeviceInfo, id, CL_DEVICE_GLOBAL_MEM_SIZE));
     TRY(OPENCL_INFO(device->largest_allocation, clGetDeviceInfo, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+    TRY(OPENCL_INFO(alignment_bits, clGetDeviceInfo, id, CL_DEVICE_MEM_BASE_ADDR_ALIGN));
+    device->window_alignment = alignment_bits / 8;
+    device->memory_bytes -= device->memory_bytes / DRIVER_SHARE;
     (void)snprintf(device->name, sizeof device->name, "%.*s", DEVICE_NAME_SIZE - 1, name);
     device->kind = kind_of(type);
     device->uses_host_memory = unified;
-    estimate(device, megahertz);
+    device_estimate(device, megahertz);
     return CLDAG_OK;
 }
 
@@ -70,11 +81,13 @@ static cldag_status add_device(struct inventory *inventory, struct physical_devi
     struct candidate_device candidate = {.platform = platform};
     char platform_name[INFO_SIZE];
     TRY(describe(physical.id, &candidate.device));
+    TRY(identify(&physical));
     TRY(OPENCL_INFO(platform_name, clGetPlatformInfo, physical.platform, CL_PLATFORM_NAME));
     for (size_t i = 0; i < COUNT_OF(known_drivers); i++)
         if (strcmp(platform_name, known_drivers[i].platform) == 0)
             physical.quirks = known_drivers[i].quirks;
     candidate.device.lanes_share_allocations = physical.quirks.lanes_share_allocations;
+    candidate.device.overlaps_only_alike = physical.quirks.confuses_equal_kernels;
     TRY(ARRAY_PUSH(&inventory->candidates, candidate));
     return ARRAY_PUSH(&inventory->devices, physical);
 }

@@ -14,6 +14,7 @@ struct quirks {
     /* It counts the users of loaded code by the kernel's text, and aborts when two launches of one
      * text but different shapes overlap. */
     bool confuses_equal_kernels;
+    bool uses_given_memory; /* on a CPU, the host pointer of a buffer is that buffer at all times */
     bool compiles_for_binaries; /* asking for one compiles a generic form of every kernel */
     bool reports_from_source;   /* it quotes the faulty line, unless the program was a binary */
 };
@@ -21,6 +22,7 @@ struct quirks {
 struct physical_device {
     cl_platform_id platform;
     cl_device_id id;
+    uint64_t identity; /* a hash of the names and versions of the device and its driver */
     struct quirks quirks;
 };
 

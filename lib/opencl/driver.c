@@ -1,7 +1,10 @@
 #include "opencl/driver.h"
 
+#include "base/hash.h"
+
 #include <inttypes.h>
 #include <pthread.h>
+#include <unistd.h>
 
 /* Loaders and drivers start up on first use, and not all of them do that safely in parallel. */
 static pthread_mutex_t process_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -52,6 +55,9 @@ static void add_logical_devices(struct driver *driver, const struct device *whol
         device->compute_units = whole->compute_units > count ? whole->compute_units / count : 1;
         device->bytes_per_second /= count;
         device->parallel_items /= count;
+        device->memory_bytes /= count;
+        device->shares_hardware = count > 1 && ids[i] == physical->id;
+        device->model = hash_number(physical->identity, device->compute_units);
         driver->devices[index] = (struct logical_device){.physical = *physical, .id = ids[i]};
     }
 }
@@ -87,6 +93,25 @@ static void form_domains(struct driver *driver, enum link_mode link)
                 machine->devices[a].lanes_share_allocations = false;
 }
 
+static void describe_machine(struct driver *driver, enum link_mode link)
+{
+    struct machine *const machine = &driver->machine;
+    form_domains(driver, link);
+    for (uint32_t i = 0; i < machine->device_count; i++)
+        machine->devices[i].exposes_slabs =
+            link != LINK_RELAY && machine->domain_count > 1 && driver_uses_given_memory(driver, i);
+    if (machine->device_count > 0)
+        machine_size_host(machine, (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
+                          (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
+}
+
+void driver_limit_memory(struct driver *driver, uint64_t bytes)
+{
+    for (uint32_t i = 0; i < driver->machine.device_count; i++)
+        if (driver->machine.devices[i].memory_bytes > bytes)
+            driver->machine.devices[i].memory_bytes = bytes;
+}
+
 static cldag_status take_devices(struct driver *driver, struct inventory *inventory,
                                  const char *selector)
 {
@@ -109,7 +134,7 @@ cldag_status driver_select(struct driver *driver, const char *selector, enum lin
     const cldag_status status = take_devices(driver, &inventory, selector);
     pthread_mutex_unlock(&process_lock);
     inventory_free(&inventory);
-    form_domains(driver, link);
+    describe_machine(driver, link);
     return status;
 }
 
@@ -135,7 +160,7 @@ cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_de
     const cldag_status status = adopt_devices(driver, &inventory, ids, count);
     pthread_mutex_unlock(&process_lock);
     inventory_free(&inventory);
-    form_domains(driver, LINK_SHARED);
+    describe_machine(driver, LINK_SHARED);
     TRY(status);
     if (driver->machine.domain_count > 1)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the devices are not all of the one cl_context");
@@ -158,6 +183,18 @@ cl_uint driver_domain_ids(const struct driver *driver, uint32_t domain,
     return count;
 }
 
+cldag_status driver_queue(struct driver *driver, uint32_t device, uint32_t index, bool is_timed,
+                          cl_command_queue *queue)
+{
+    cl_command_queue *const kept = &driver->devices[device].queues[index][is_timed];
+    cl_int code;
+    if (!*kept)
+        TRY(OPENCL_NEW(kept, &code, clCreateCommandQueue, driver_context(driver, device),
+                       driver->devices[device].id, is_timed ? CL_QUEUE_PROFILING_ENABLE : 0));
+    *queue = *kept;
+    return CLDAG_OK;
+}
+
 static cldag_status open_domain(struct driver *driver, uint32_t index)
 {
     struct domain *const domain = &driver->domains[index];
@@ -170,12 +207,9 @@ static cldag_status open_domain(struct driver *driver, uint32_t index)
     if (!domain->context)
         TRY(OPENCL_NEW(&domain->context, &code, clCreateContext, properties, count, ids, NULL,
                        NULL));
-    DEVICE_SET_EACH (member, domain->members) {
-        struct logical_device *const device = &driver->devices[member];
-        for (int i = 0; i < QUEUES_PER_DEVICE; i++)
-            TRY(OPENCL_NEW(&device->queues[i], &code, clCreateCommandQueue, domain->context,
-                           device->id, 0));
-    }
+    cl_command_queue queue;
+    DEVICE_SET_EACH (member, domain->members)
+        TRY(driver_queue(driver, member, 0, false, &queue));
     return CLDAG_OK;
 }
 
@@ -189,8 +223,11 @@ static void release_device(const struct logical_device *device)
     if (device->copy_runs)
         clReleaseKernel(device->copy_runs);
     for (int i = 0; i < QUEUES_PER_DEVICE; i++)
-        if (device->queues[i])
-            clReleaseCommandQueue(device->queues[i]);
+        for (size_t timed = 0; timed < COUNT_OF(device->queues[i]); timed++)
+            if (device->queues[i][timed])
+                clReleaseCommandQueue(device->queues[i][timed]);
+    if (device->stamp)
+        clReleaseMemObject(device->stamp);
     pthread_mutex_lock(&process_lock);
     if (device->holds_salt)
         salts_taken.items[device->salt] = false;
@@ -201,9 +238,11 @@ void driver_close(struct driver *driver)
 {
     for (uint32_t device = 0; device < driver->machine.device_count; device++)
         release_device(&driver->devices[device]);
-    for (uint32_t domain = 0; domain < driver->machine.domain_count; domain++)
+    for (uint32_t domain = 0; domain < driver->machine.domain_count; domain++) {
+        locality_free(driver->domains[domain].locality);
         if (driver->domains[domain].context)
             clReleaseContext(driver->domains[domain].context);
+    }
     for (uint32_t device = 0; device < driver->machine.device_count; device++)
         if (driver->devices[device].id != driver->devices[device].physical.id)
             clReleaseDevice(driver->devices[device].id);

@@ -8,12 +8,14 @@
 
 enum link_mode { LINK_AUTO, LINK_RELAY, LINK_SHARED };
 
-enum { QUEUES_PER_DEVICE = 3 };
+enum { QUEUES_PER_DEVICE = COMPUTE_LANE_LIMIT + 2 };
 
 struct logical_device {
     struct physical_device physical;
     cl_device_id id; /* a sub-device, or the physical device itself */
-    cl_command_queue queues[QUEUES_PER_DEVICE];
+    /* Plain and timed ones. All but the very first are made when first needed. */
+    cl_command_queue queues[QUEUES_PER_DEVICE][2];
+    cl_mem stamp; /* a word to write to, for the time that the command reports; likewise */
     /* Where the driver confuses equal kernels, this goes into their text. It then differs from that
      * of every other such device in the process. */
     uint32_t salt;
@@ -24,6 +26,7 @@ struct logical_device {
 struct domain {
     device_set members;
     cl_context context;
+    struct locality *locality; /* found when first needed */
 };
 
 struct driver {
@@ -40,8 +43,31 @@ cldag_status driver_select(struct driver *driver, const char *selector, enum lin
 cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_device_id *ids,
                           size_t count);
 
-/* Makes a domain's queues, and its context if it has none. */
+/* Keeps every device within `bytes` of memory. */
+void driver_limit_memory(struct driver *driver, uint64_t bytes);
+
+/* Makes a domain's first queues, and its context if it has none. */
 cldag_status driver_open_domain(struct driver *driver, uint32_t domain);
+
+/* The events of a timed queue say how long their commands took, and cost twice as much. */
+cldag_status driver_queue(struct driver *driver, uint32_t device, uint32_t index, bool is_timed,
+                          cl_command_queue *queue);
+
+static inline bool driver_uses_given_memory(const struct driver *driver, uint32_t device)
+{
+    return driver->machine.devices[device].kind == CLDAG_DEVICE_CPU &&
+           driver->devices[device].physical.quirks.uses_given_memory;
+}
+
+static inline cl_command_queue driver_first_queue(const struct driver *driver, uint32_t device)
+{
+    return driver->devices[device].queues[0][false];
+}
+
+static inline cl_context driver_context(const struct driver *driver, uint32_t device)
+{
+    return driver->domains[driver->machine.devices[device].domain].context;
+}
 
 void driver_close(struct driver *driver);
 
@@ -59,6 +85,7 @@ cldag_status driver_blame(const struct driver *driver, uint32_t device, cldag_st
 
 /* Moves the calling thread to the cores nearest a domain's GPU, where it can tell which they are.
  */
-void driver_move_near(const struct driver *driver, uint32_t domain);
+void driver_move_near(struct driver *driver, uint32_t domain);
+void locality_free(struct locality *locality);
 
 #endif

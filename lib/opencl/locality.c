@@ -1,30 +1,57 @@
-/* Keeps a submitting thread near its GPU. It only saves time, so failures are passed over. */
+/* Keeps the threads that serve a GPU near it. It only saves time, so failures are passed over. */
 #include "opencl/driver.h"
 
 #include <hwloc.h>
 #include <hwloc/opencl.h>
+#include <pthread.h>
 
-/* The thread stays within the cores that the user gave it. */
-static void bind_near(hwloc_topology_t topology, cl_device_id id)
+struct locality {
+    hwloc_topology_t topology; /* or NULL */
+    hwloc_bitmap_t near;       /* NULL or empty if that is not known */
+};
+
+static struct locality *locate(cl_device_id id)
 {
-    hwloc_bitmap_t near = hwloc_bitmap_alloc();
-    hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
-    if (near && allowed && hwloc_opencl_get_device_cpuset(topology, id, near) == 0 &&
-        hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_THREAD) == 0 &&
-        hwloc_bitmap_and(near, near, allowed) == 0 && !hwloc_bitmap_iszero(near))
-        (void)hwloc_set_cpubind(topology, near, HWLOC_CPUBIND_THREAD);
-    hwloc_bitmap_free(near);
-    hwloc_bitmap_free(allowed);
+    struct locality *const found = calloc(1, sizeof *found);
+    if (!found || hwloc_topology_init(&found->topology) != 0)
+        return found;
+    found->near = hwloc_bitmap_alloc();
+    if (found->near && hwloc_topology_load(found->topology) == 0)
+        (void)hwloc_opencl_get_device_cpuset(found->topology, id, found->near);
+    return found;
 }
 
-void driver_move_near(const struct driver *driver, uint32_t domain)
+/* The thread stays within the cores that the user gave it. */
+static void bind_near(const struct locality *locality)
 {
+    hwloc_bitmap_t cores = hwloc_bitmap_alloc();
+    if (cores && hwloc_get_cpubind(locality->topology, cores, HWLOC_CPUBIND_THREAD) == 0 &&
+        hwloc_bitmap_and(cores, cores, locality->near) == 0 && !hwloc_bitmap_iszero(cores))
+        (void)hwloc_set_cpubind(locality->topology, cores, HWLOC_CPUBIND_THREAD);
+    hwloc_bitmap_free(cores);
+}
+
+void driver_move_near(struct driver *driver, uint32_t domain)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     const uint32_t device = driver_first_device(driver, domain);
-    hwloc_topology_t topology;
-    if (driver->machine.devices[device].kind != CLDAG_DEVICE_GPU ||
-        hwloc_topology_init(&topology) != 0)
+    struct locality **const locality = &driver->domains[domain].locality;
+    if (driver->machine.devices[device].kind != CLDAG_DEVICE_GPU)
         return;
-    if (hwloc_topology_load(topology) == 0)
-        bind_near(topology, driver->devices[device].physical.id);
-    hwloc_topology_destroy(topology);
+    pthread_mutex_lock(&lock);
+    if (!*locality)
+        *locality = locate(driver->devices[device].physical.id);
+    if (*locality && (*locality)->near && !hwloc_bitmap_iszero((*locality)->near))
+        bind_near(*locality);
+    pthread_mutex_unlock(&lock);
+}
+
+void locality_free(struct locality *locality)
+{
+    if (!locality)
+        return;
+    hwloc_bitmap_free(locality->near);
+    if (locality->topology)
+        hwloc_topology_destroy(locality->topology);
+    free(locality);
 }

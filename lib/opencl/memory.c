@@ -2,139 +2,153 @@
 
 #include "base/integer.h"
 
-/* A slab starts at a multiple of this, so a pointer moved back to element 0 is aligned for any
- * type, as the whole buffer would be. */
-enum { ORIGIN_ALIGNMENT = 256 };
+#include <string.h>
 
-static cl_context context_of(const struct driver *driver, uint32_t device)
+static cldag_status finish(const struct driver *driver, uint32_t device, struct allocation *made,
+                           cldag_status status)
 {
-    return driver->domains[driver->machine.devices[device].domain].context;
-}
-
-static cldag_status blame(const struct driver *driver, uint32_t device, size_t bytes,
-                          cldag_status status)
-{
-    if (status != CLDAG_OK)
-        error_prefix("allocating %zu bytes", bytes);
-    return driver_blame(driver, device, status);
-}
-
-/* Waiting here makes a driver that allocates at first use fail before the run starts. */
-static cldag_status create(const struct driver *driver, uint32_t device,
-                           const struct allocation *old, struct allocation *grown)
-{
-    cl_command_queue queue = driver->devices[device].queues[0];
-    const cl_uint zero = 0;
-    const size_t bytes = (grown->end - grown->begin + sizeof zero - 1) / sizeof zero * sizeof zero;
-    cl_int code;
-    TRY(OPENCL_NEW(&grown->memory, &code, clCreateBuffer, context_of(driver, device),
-                   CL_MEM_READ_WRITE, bytes, NULL));
-    TRY(OPENCL(clEnqueueFillBuffer, queue, grown->memory, &zero, sizeof zero, 0, bytes, 0, NULL,
-               NULL));
-    if (old->memory)
-        TRY(OPENCL(clEnqueueCopyBuffer, queue, old->memory, grown->memory, 0,
-                   old->begin - grown->begin, old->end - old->begin, 0, NULL, NULL));
-    return OPENCL(clFinish, queue);
-}
-
-/* An allocation that keeps growing gets room to spare, so that the copying stays linear. */
-static void widen(const struct allocation *old, size_t total, uint64_t largest,
-                  struct allocation *grown)
-{
-    const int64_t held = (int64_t)(old->end - old->begin);
-    const bool has_room = 2 * (grown->end - grown->begin + (size_t)held) <= largest;
-    const int64_t spare = old->growths >= 3 && has_room ? held / 2 : 0;
-    grown->begin =
-        grown->begin >= old->begin ? old->begin : (size_t)max_i64((int64_t)grown->begin - spare, 0);
-    grown->end = grown->end <= old->end
-                     ? old->end
-                     : (size_t)min_i64((int64_t)grown->end + spare, (int64_t)total);
-}
-
-cldag_status allocation_cover(const struct driver *driver, uint32_t device,
-                              struct allocation *allocation, size_t begin, size_t end, size_t total)
-{
-    if (begin == end || (allocation->begin <= begin && end <= allocation->end))
-        return CLDAG_OK;
-    struct allocation grown = {.begin = begin, .end = end, .growths = allocation->growths + 1};
-    if (allocation->memory)
-        widen(allocation, total, driver->machine.devices[device].largest_allocation, &grown);
-    grown.begin -= grown.begin % ORIGIN_ALIGNMENT;
-    const size_t bytes = grown.end - grown.begin;
-    const cldag_status status = create(driver, device, allocation, &grown);
-    allocation_free(driver, device, status == CLDAG_OK ? allocation : &grown);
     if (status == CLDAG_OK)
-        *allocation = grown;
-    return blame(driver, device, bytes, status);
-}
-
-static cldag_status pin(const struct driver *driver, uint32_t device, struct allocation *made)
-{
-    cl_int code;
-    TRY(OPENCL_NEW(&made->memory, &code, clCreateBuffer, context_of(driver, device),
-                   CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, made->end, NULL));
-    return OPENCL_NEW(&made->host, &code, clEnqueueMapBuffer, driver->devices[device].queues[0],
-                      made->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, made->end, 0, NULL,
-                      NULL);
+        return status;
+    error_prefix("allocating %zu bytes%s", allocation_size(made),
+                 made->is_on_device ? "" : " on the host");
+    allocation_free(driver, device, made);
+    return driver_blame(driver, device, status);
 }
 
 static cldag_status allocate_plainly(struct allocation *made)
 {
     void *memory;
-    if (posix_memalign(&memory, ORIGIN_ALIGNMENT, made->end) != 0)
+    if (posix_memalign(&memory, ORIGIN_ALIGNMENT, allocation_size(made)) != 0)
         return FAIL_NO_MEMORY();
     made->host = memory;
     return CLDAG_OK;
 }
 
-cldag_status allocation_on_host(const struct driver *driver, uint32_t device,
-                                struct allocation *allocation, size_t bytes, bool pins)
+/* Waiting here makes a driver that allocates at first use fail before the run starts. */
+static cldag_status create(const struct driver *driver, uint32_t device, struct allocation *made)
 {
-    if (bytes <= allocation->end)
-        return CLDAG_OK;
-    struct allocation made = {.end = bytes};
-    const cldag_status status = pins && !driver->machine.devices[device].uses_host_memory
-                                    ? pin(driver, device, &made)
-                                    : allocate_plainly(&made);
-    allocation_free(driver, device, status == CLDAG_OK ? allocation : &made);
-    if (status == CLDAG_OK)
-        *allocation = made;
-    return blame(driver, device, bytes, status);
+    cl_command_queue queue = driver_first_queue(driver, device);
+    const cl_uint zero = 0;
+    cl_int code;
+    if (driver_uses_given_memory(driver, device))
+        TRY(allocate_plainly(made));
+    TRY(OPENCL_NEW(&made->memory, &code, clCreateBuffer, driver_context(driver, device),
+                   CL_MEM_READ_WRITE | (made->host ? CL_MEM_USE_HOST_PTR : 0),
+                   allocation_size(made), made->host));
+    TRY(OPENCL(clEnqueueFillBuffer, queue, made->memory, &zero, sizeof zero, 0,
+               allocation_size(made), 0, NULL, NULL));
+    return OPENCL(clFinish, queue);
 }
 
-cldag_status allocation_adopt(const struct driver *driver, uint32_t device,
-                              struct allocation *allocation, cl_mem memory, size_t bytes)
+cldag_status allocation_on_device(const struct driver *driver, uint32_t device,
+                                  struct byte_range bytes, struct allocation *made)
+{
+    *made = (struct allocation){.bytes = bytes, .is_on_device = true};
+    return finish(driver, device, made, create(driver, device, made));
+}
+
+static cldag_status pin(const struct driver *driver, uint32_t device, struct allocation *made)
+{
+    cl_int code;
+    TRY(OPENCL_NEW(&made->memory, &code, clCreateBuffer, driver_context(driver, device),
+                   CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, allocation_size(made), NULL));
+    return OPENCL_NEW(&made->host, &code, clEnqueueMapBuffer, driver_first_queue(driver, device),
+                      made->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, allocation_size(made),
+                      0, NULL, NULL);
+}
+
+cldag_status allocation_on_host(const struct driver *driver, uint32_t device,
+                                struct byte_range bytes, bool pins, struct allocation *made)
+{
+    *made = (struct allocation){.bytes = bytes};
+    return finish(driver, device, made,
+                  pins && !driver->machine.devices[device].uses_host_memory
+                      ? pin(driver, device, made)
+                      : allocate_plainly(made));
+}
+
+/* PoCL 7 crashes if a sub-buffer is released while a command on its parent is enqueued. */
+cldag_status allocation_view(const struct allocation *part, struct allocation *made)
+{
+    const cl_buffer_region region = {part->offset, allocation_size(part)};
+    char *const host = part->host ? part->host + part->offset : NULL;
+    cl_mem memory;
+    cl_int code;
+    if (host) {
+        cl_context context;
+        TRY(OPENCL(clGetMemObjectInfo, part->memory, CL_MEM_CONTEXT, sizeof(cl_context), &context,
+                   NULL));
+        TRY(OPENCL_NEW(&memory, &code, clCreateBuffer, context,
+                       CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, region.size, host));
+    } else {
+        TRY(OPENCL_NEW(&memory, &code, clCreateSubBuffer, part->memory, CL_MEM_READ_WRITE,
+                       CL_BUFFER_CREATE_TYPE_REGION, &region));
+    }
+    *made =
+        (struct allocation){memory, part->bytes, host, .is_on_device = true, .borrows_host = true};
+    return CLDAG_OK;
+}
+
+cldag_status allocation_adopt(const struct driver *driver, uint32_t device, cl_mem memory,
+                              size_t size, struct allocation *made)
 {
     cl_context context;
     cl_mem_object_type type;
-    size_t size;
+    size_t given;
     if (!memory)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the cl_mem is NULL");
     TRY(OPENCL(clGetMemObjectInfo, memory, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL));
     TRY(OPENCL_INFO(type, clGetMemObjectInfo, memory, CL_MEM_TYPE));
-    TRY(OPENCL_INFO(size, clGetMemObjectInfo, memory, CL_MEM_SIZE));
-    if (context != context_of(driver, device) || type != CL_MEM_OBJECT_BUFFER)
+    TRY(OPENCL_INFO(given, clGetMemObjectInfo, memory, CL_MEM_SIZE));
+    if (context != driver_context(driver, device) || type != CL_MEM_OBJECT_BUFFER)
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "the cl_mem is no buffer of the context's OpenCL context; "
                     "make the context with cldag_context_wrap");
-    if (size < bytes)
+    if (given < size)
         return FAIL(CLDAG_ERROR_ARGUMENT,
-                    "the cl_mem has %zu bytes, but the type and shape need %zu", size, bytes);
+                    "the cl_mem has %zu bytes, but the type and shape need %zu", given, size);
     TRY(OPENCL(clRetainMemObject, memory));
-    *allocation = (struct allocation){.memory = memory, .end = bytes};
+    /* It is never moved, so nothing touches the bytes that rounding adds. */
+    *made = (struct allocation){
+        .memory = memory, .bytes = byte_range_around(0, size), .is_on_device = true};
     return CLDAG_OK;
+}
+
+cldag_status allocation_take_over(const struct driver *driver, uint32_t device,
+                                  const struct allocation *to, const struct allocation *from)
+{
+    cl_command_queue queue = driver_first_queue(driver, device);
+    const size_t begin = max_size(to->bytes.begin, from->bytes.begin);
+    const size_t end = min_size(to->bytes.end, from->bytes.end);
+    if (begin >= end)
+        return CLDAG_OK;
+    const size_t source = begin - allocation_origin(from);
+    const size_t target = begin - allocation_origin(to);
+    if (from->is_on_device && to->is_on_device)
+        TRY(OPENCL(clEnqueueCopyBuffer, queue, from->memory, to->memory, source, target,
+                   end - begin, 0, NULL, NULL));
+    else if (from->is_on_device)
+        TRY(OPENCL(clEnqueueReadBuffer, queue, from->memory, CL_TRUE, source, end - begin,
+                   to->host + target, 0, NULL, NULL));
+    else if (to->is_on_device)
+        TRY(OPENCL(clEnqueueWriteBuffer, queue, to->memory, CL_TRUE, target, end - begin,
+                   from->host + source, 0, NULL, NULL));
+    else
+        memcpy(to->host + target, from->host + source, end - begin);
+    return OPENCL(clFinish, queue);
 }
 
 void allocation_free(const struct driver *driver, uint32_t device, struct allocation *allocation)
 {
-    cl_command_queue queue = driver->devices[device].queues[0];
-    if (!allocation->memory)
-        free(allocation->host);
-    if (allocation->memory && allocation->host &&
+    cl_command_queue queue = driver_first_queue(driver, device);
+    const bool is_pinned = allocation->memory && !allocation->is_on_device;
+    if (is_pinned && allocation->host &&
         clEnqueueUnmapMemObject(queue, allocation->memory, allocation->host, 0, NULL, NULL) ==
             CL_SUCCESS)
         clFinish(queue);
-    if (allocation->memory)
+    if (allocation->memory && !allocation->borrows_memory)
         clReleaseMemObject(allocation->memory);
+    if (!is_pinned && !allocation->borrows_host)
+        free(allocation->host);
     *allocation = (struct allocation){0};
 }

@@ -7,7 +7,9 @@
 
 struct build {
     struct part_view view;
-    cl_program program;
+    uint64_t merged;         /* a hash of its merged form, or 0 if it has wrappers */
+    cl_program program;      /* NULL if a merged form does not build */
+    cl_kernel merged_kernel; /* made when first needed */
     kernel_list signatures;  /* program_describe takes what it needs from these */
     cl_kernel (*kernels)[2]; /* for each kernel, itself and its wrapper; made when first needed */
 };
@@ -30,10 +32,13 @@ struct kernel_form {
     const struct kernel *kernel;
     struct part_view view;
     bool is_wrapped;
+    const struct merged_form *merged; /* or NULL */
+    size_t group_items;
 };
 
 /* An OpenCL kernel for a form on a device, which is built if need be. The shared one belongs to the
- * program. A private one keeps its arguments, and the caller releases it. */
+ * program. A private one keeps its arguments, and the caller releases it. For a
+ * merged form that the driver cannot build, or run in groups of `group_items`, it is NULL. */
 cldag_status program_shared_kernel(const struct driver *driver, uint32_t device,
                                    const struct kernel_form *form, cl_kernel *found);
 cldag_status program_private_kernel(const struct driver *driver, uint32_t device,

@@ -15,6 +15,18 @@ cldag_status queue_launch(const struct submission *submission, cl_kernel kernel,
                    range->local[0] > 0 ? range->local : NULL);
 }
 
+cldag_status queue_stamp(struct driver *driver, uint32_t device,
+                         const struct submission *submission)
+{
+    static const cl_uint zero;
+    cl_mem *const word = &driver->devices[device].stamp;
+    cl_int code;
+    if (!*word)
+        TRY(OPENCL_NEW(word, &code, clCreateBuffer, driver_context(driver, device),
+                       CL_MEM_READ_WRITE, sizeof zero, NULL));
+    return ENQUEUE(clEnqueueFillBuffer, submission, *word, &zero, sizeof zero, 0, sizeof zero);
+}
+
 cldag_status queue_barrier(const struct submission *submission)
 {
     return OPENCL(clEnqueueBarrierWithWaitList, submission->queue, submission->wait_count,
@@ -42,7 +54,25 @@ cldag_status event_poll(cl_event event, bool *is_done)
     return *is_done ? OPENCL(clWaitForEvents, 1, &event) : CLDAG_OK;
 }
 
+static bool find_time(cl_event event, cl_profiling_info which, cl_ulong *time)
+{
+    return clGetEventProfilingInfo(event, which, sizeof *time, time, NULL) == CL_SUCCESS;
+}
+
+bool event_find_times(cl_event event, struct event_times *times)
+{
+    return find_time(event, CL_PROFILING_COMMAND_QUEUED, &times->queued) &&
+           find_time(event, CL_PROFILING_COMMAND_START, &times->started) &&
+           find_time(event, CL_PROFILING_COMMAND_END, &times->ended);
+}
+
+cldag_status event_retain(cl_event event)
+{
+    return OPENCL(clRetainEvent, event);
+}
+
 void event_release(cl_event event)
 {
-    (void)clReleaseEvent(event);
+    if (event)
+        (void)clReleaseEvent(event);
 }

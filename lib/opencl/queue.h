@@ -39,6 +39,10 @@ cldag_status kernel_set_argument(cl_kernel kernel, uint32_t index, size_t size, 
 cldag_status queue_launch(const struct submission *submission, cl_kernel kernel,
                           const struct launch_range *range);
 
+/* A tiny command that stands for a point in time: a barrier's event need not report one. */
+cldag_status queue_stamp(struct driver *driver, uint32_t device,
+                         const struct submission *submission);
+
 cldag_status queue_barrier(const struct submission *submission);
 cldag_status queue_flush(cl_command_queue queue);
 
@@ -47,6 +51,13 @@ void queue_drain(cl_command_queue queue);
 
 /* Whether the command is done. If so, the host may rely on its results. */
 cldag_status event_poll(cl_event event, bool *is_done);
-void event_release(cl_event event);
+/* Of a finished command of a timed queue, in nanoseconds on its device's clock. */
+struct event_times {
+    cl_ulong queued, started, ended;
+};
+bool event_find_times(cl_event event, struct event_times *times);
+
+cldag_status event_retain(cl_event event);
+void event_release(cl_event event); /* accepts NULL */
 
 #endif

@@ -1,4 +1,5 @@
 /* Asks the drivers about a built program's kernels. */
+#include "base/hash.h"
 #include "base/integer.h"
 #include "opencl/build.h"
 #include "opencl/program.h"
@@ -122,7 +123,12 @@ static cldag_status add_traits(const struct driver *driver, struct program *prog
     for (size_t i = 0; i < count; i++)
         (*names)[i] = program->kernels.items[i].name;
     TRY(source_traits(&program->source, *names, count, *traits));
+    const size_t text_bytes = strlen(program->source.text);
+    const uint64_t hash =
+        hash_string(hash_string(0, program->source.text), program->source.options);
     ARRAY_EACH (struct kernel, kernel, &program->kernels) {
+        kernel->text_bytes = text_bytes;
+        kernel->hash = hash_string(hash, kernel->name);
         kernel->traits = (*traits)[kernel->index];
         kernel->can_be_wrapped &=
             !(kernel->traits & TRAIT_LOCAL_VARIABLES) || can_wrap_local_variables(driver);

@@ -1,16 +1,27 @@
 /* What tasks and instructions touch. */
 #include "plan/plan.h"
 
-static cldag_status add_footprint(const struct task *task, const struct footprint *footprint,
-                                  const struct box *items, struct access access, access_list *list)
+static cldag_status add_task_accesses(const struct plan *plan, const struct task *task,
+                                      const struct box *items, uint32_t device, access_list *list)
 {
-    if (!footprint)
-        return CLDAG_OK;
     struct footprint_boxes boxes;
-    footprint_evaluate(footprint, items, task->local, &boxes);
-    for (size_t i = 0; i < boxes.count; i++) {
-        access.box = boxes.box[i];
-        TRY(ARRAY_PUSH(list, access));
+    for (uint16_t i = 0; i < task->argument_count; i++) {
+        const struct task_argument *const argument = plan_argument(plan, task, i);
+        if (device == NO_INDEX && argument->privates != NO_INDEX)
+            continue;
+        for (int writes = !argument->reads; writes <= (argument->writes != NULL); writes++) {
+            footprint_evaluate(writes ? argument->writes : argument->reads, items, task->local,
+                               &boxes);
+            TRY(ARRAY_RESERVE(list, list->count + boxes.count));
+            for (size_t b = 0; b < boxes.count; b++)
+                list->items[list->count++] =
+                    (struct access){.buffer = argument_buffer(task, argument, device),
+                                    .store = argument->mirror,
+                                    .box = boxes.box[b],
+                                    .writes = writes,
+                                    .discards = writes && argument->discards,
+                                    .position = i};
+        }
     }
     return CLDAG_OK;
 }
@@ -19,18 +30,7 @@ cldag_status plan_task_accesses(const struct plan *plan, const struct task *task
                                 const struct box *items, uint32_t device, access_list *list)
 {
     list->count = 0;
-    for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct task_argument *const argument = &plan_arguments(plan, task)[i];
-        if (device == NO_INDEX && argument->privates != NO_INDEX)
-            continue;
-        struct access access = {.buffer = argument_buffer(task, argument, device),
-                                .store = argument->mirror};
-        TRY(add_footprint(task, argument->reads, items, access, list));
-        access.writes = true;
-        access.discards = argument->discards;
-        TRY(add_footprint(task, argument->writes, items, access, list));
-    }
-    return CLDAG_OK;
+    return add_task_accesses(plan, task, items, device, list);
 }
 
 static cldag_status add_mirror_read(const struct plan *plan, uint32_t mirror, access_list *list)
@@ -46,12 +46,15 @@ static cldag_status list_arguments(const struct plan *plan, const struct instruc
 {
     const struct task *const task = &plan->tasks.items[instruction->task];
     const uint32_t device = lane_device(instruction->lane);
-    TRY(plan_task_accesses(plan, task, &instruction->box, device, list));
+    for (uint32_t i = 0; i < member_count(plan, instruction); i++)
+        TRY(add_task_accesses(plan, &plan->tasks.items[member_at(plan, instruction, i).task],
+                              &instruction->box, device, list));
     ARRAY_EACH (struct access, access, list)
         if (instruction->operation == OP_LAUNCH)
-            access->store = plan_slab(plan, access->buffer, device);
+            access->store = instruction->windows ? launch_store(plan, instruction, access->position)
+                                                 : plan_slab(plan, access->buffer, device);
     for (uint32_t i = 0; task->has_late_values && i < task->argument_count; i++) {
-        const struct task_argument *const argument = &plan_arguments(plan, task)[i];
+        const struct task_argument *const argument = plan_argument(plan, task, i);
         if (argument->buffer == NO_INDEX && argument->mirror != NO_INDEX)
             TRY(add_mirror_read(plan, argument->mirror, list));
     }
@@ -62,7 +65,8 @@ cldag_status plan_accesses(const struct plan *plan, const struct instruction *in
                            access_list *list)
 {
     const enum operation operation = instruction->operation;
-    struct access access = {instruction->buffer, instruction->from, instruction->box, false, false};
+    struct access access = {
+        .buffer = instruction->buffer, .store = instruction->from, .box = instruction->box};
     list->count = 0;
     if (operation == OP_LAUNCH || operation == OP_CALL)
         return list_arguments(plan, instruction, list);

@@ -7,34 +7,44 @@
  * is an edge from the iteration before.
  *
  * A conditional loop may run any number of times up to its limit, even none. So nothing outside it
- * waits for an instruction inside, but for the mark of that instruction's lane after its end. */
+ * waits for an instruction inside, but for the mark of that instruction's lane after its end.
+ *
+ * A plan is first written plain: a task at a time, as if every slab fitted its device. Lowering
+ * then cuts large copies and launches into pieces and interleaves those of neighbouring tasks,
+ * brings paged slabs through windows, and sends unpinned memory through staging. A lowered plan
+ * gives each work-item the values that the plain one does. */
 #ifndef CLDAG_PLAN_PLAN_H
 #define CLDAG_PLAN_PLAN_H
 
+#include "base/arena.h"
 #include "geometry/region_map.h"
 #include "geometry/stride.h"
-#include "machine/machine.h"
+#include "plan/costs.h"
 #include "plan/task.h"
 
 enum { LOOP_DEPTH_LIMIT = 32 };
 
 /* ---- Lanes ---- */
 
-/* The first three are queues. The others are the host's, whose instructions start when all that
- * they wait for has finished: the device's thread does small jobs, and host functions have a thread
- * of their own on device 0's last lane. */
+/* Instructions on a lane that is no queue start when all that they wait for has finished. */
 enum lane_role {
-    LANE_COMPUTE,
-    LANE_UPLOAD,
+    /* Queues. */
+    LANE_COMPUTE, /* and those that follow, for kernels that leave room for others */
+    LANE_UPLOAD = COMPUTE_LANE_LIMIT,
     LANE_DOWNLOAD,
-    LANE_CONTROL,
-    LANE_CALLS,
-    LANES_PER_DEVICE
+
+    LANE_CONTROL, /* small jobs for the device's thread */
+    LANE_CALLS,   /* device 0's is the thread of host functions */
+
+    /* Copiers: threads that copy within host memory, towards the device or away from it. */
+    LANE_INBOUND,
+    LANE_OUTBOUND = LANE_INBOUND + COPIER_LIMIT,
+    LANES_PER_DEVICE = LANE_OUTBOUND + COPIER_LIMIT
 };
 
 enum { LANE_LIMIT = DEVICE_LIMIT * LANES_PER_DEVICE };
 
-static inline uint32_t lane_of(uint32_t device, enum lane_role role)
+static inline uint32_t lane_of(uint32_t device, uint32_t role)
 {
     return device * LANES_PER_DEVICE + role;
 }
@@ -49,6 +59,11 @@ static inline bool lane_is_queue(uint32_t lane)
     return lane % LANES_PER_DEVICE < LANE_CONTROL;
 }
 
+static inline bool lane_is_copier(uint32_t lane)
+{
+    return lane % LANES_PER_DEVICE >= LANE_INBOUND;
+}
+
 /* ---- Data ---- */
 
 /* A layout maps each element to the device_set that holds its current value. The empty set marks
@@ -58,6 +73,7 @@ struct plan_buffer {
     struct box extent;
     size_t element_size;
     bool is_temporary;  /* its layout is forgotten after each node, which writes before it reads */
+    bool is_external;   /* its slab on device 0 is the user's, so neither paged nor exposed */
     struct box touched; /* the plan cares for nothing outside, where the two layouts have zeros */
     struct region_map layout_before, layout_after;
 };
@@ -67,7 +83,12 @@ enum store_kind {
     STORE_HOST,    /* the user's array of one upload or download */
     STORE_MIRROR,  /* cldag's own host memory, shaped like one buffer */
     STORE_SCRATCH, /* device memory that holds the box last copied into it, densely */
-    STORE_STAGING  /* the same in pinned host memory */
+    STORE_STAGING, /* the same in pinned host memory */
+    STORE_TABLE,   /* device memory with the arguments of its batches; no instruction names it */
+    STORE_ARENA,   /* device memory that windows take turns in; no instruction names it */
+    /* Some rows of a paged slab, in an arena. It loses its contents when another window with some
+     * of the same bytes is written. */
+    STORE_WINDOW
 };
 
 /* How a user's array lies among those that overlap it. Only this, not its address, shapes a plan.
@@ -80,19 +101,31 @@ struct overlap {
 
 struct store {
     enum store_kind kind;
-    uint32_t buffer; /* slab, host, mirror */
-    uint32_t device; /* slab, scratch; for staging and a mirror, the device whose driver pins it */
-    int64_t first_row, end_row; /* slab: the rows that this plan needs */
+    bool is_paged;   /* a slab that lies in host memory, for lack of room on its device */
+    bool is_lodged;  /* a small buffer's slab, in one allocation with the others that batches use */
+    bool is_pinned;  /* host, mirror, staging, paged slab */
+    uint32_t buffer; /* slab, window, host, mirror */
+    uint32_t device; /* for staging and a mirror, the one whose driver pins it; a host has none */
+    int64_t first_row, end_row; /* slab: the rows that this plan needs; window */
     size_t bytes;               /* all but a slab */
+    uint32_t arena;             /* window: its store... */
+    size_t offset;              /* ...and its first byte there */
     char *host;                 /* host */
     struct array_view view;     /* host */
     struct overlap overlap;     /* host */
 };
 
+static inline bool store_is_on_host(const struct store *store)
+{
+    return store->kind == STORE_HOST || store->kind == STORE_MIRROR ||
+           store->kind == STORE_STAGING || store->is_paged;
+}
+
 /* ---- Instructions ---- */
 
-enum operation {
-    OP_LAUNCH,  /* the work-items `box` of the task's kernel, on the slabs of the lane's device */
+enum __attribute__((packed)) operation {
+    OP_LAUNCH,  /* the work-items `box` of the task's kernel, on the slabs of the lane's device
+                 * or on windows */
     OP_COPY,    /* the elements `box` of `buffer`, between two stores */
     OP_ZERO,    /* writes zeros over the elements `box` of `buffer` in `to`, which is on the host */
     OP_BARRIER, /* does nothing but wait */
@@ -126,36 +159,74 @@ struct wait {
 
 struct instruction {
     enum operation operation;
-    uint32_t lane;
-    uint32_t task;
-    /* The instructions of one execution of a task are consecutive, and the first has this set. For
-     * a kernel they include the copies that bring its data. */
+    /* In a plain plan, the instructions of one execution of a task are consecutive, and the first
+     * has this set. For a kernel they include the copies that bring its data. */
     bool starts_task;
     bool signals; /* some instruction waits for this one */
-    uint32_t buffer, from, to;
+    uint32_t lane;
+    uint32_t task; /* for a copy that lowering added, that of the instruction that needed it */
     uint32_t first_wait, wait_count;
-    struct box box;
-    uint64_t times;
-    uint32_t length;
-    uint32_t
-        local[DIMENSIONS]; /* of a launch: the task's if it has one; zeros leave it to the driver */
+    uint32_t merge; /* 0, or for a launch of several tasks, one past its place in the plan's */
+    union {
+        struct { /* a copy, a zeroing or a test */
+            uint32_t buffer, from, to;
+        };
+        struct {                        /* a launch */
+            uint32_t local[DIMENSIONS]; /* the task's if it has one; zeros leave it to the driver */
+            /* 0, or one past its first entry in the plan's `windows`. It has one for each argument.
+             */
+            uint32_t windows;
+        };
+        uint32_t length; /* a loop */
+    };
+    union {
+        struct box box;
+        uint64_t times; /* a loop */
+    };
+};
+
+typedef ARRAY(struct instruction) instruction_list;
+
+/* A launch that does the same work-items of several tasks; see source/wrapper.h. A batch's are
+ * independent. Otherwise each work-item, or with barriers each group, does them in order. */
+struct merge {
+    uint32_t first_member, member_count; /* in the plan's `members` */
+    bool is_batch, has_barriers;
+    bool is_on_gpu;             /* where a barrier is the cheapest fence, so there is one anyway */
+    uint32_t local[DIMENSIONS]; /* that each member would have alone */
+    size_t first_word;          /* of a batch, in its device's table */
 };
 
 struct plan {
     uint32_t device_count;
+    device_set kernel_devices; /* those that were given kernels */
+    bool has_pins;
+    bool is_lowered; /* lowering changed something */
     ARRAY(struct plan_buffer) buffers;
     ARRAY(struct store) stores;
-    ARRAY(uint32_t) slabs; /* for each buffer, for each device: a store or NO_INDEX */
+    ARRAY(uint32_t) slabs;   /* for each buffer, for each device: a store or NO_INDEX */
+    ARRAY(uint32_t) windows; /* a store, or NO_INDEX if the argument has no paged slab to touch */
     ARRAY(struct task) tasks;
+    ARRAY(uint32_t) open_tasks; /* those with a user's array or a body */
     ARRAY(struct task_argument) arguments;
-    ARRAY(struct instruction) instructions;
+    ARRAY(uint32_t) argument_numbers;
+    instruction_list instructions;
     ARRAY(struct wait) waits;
-    ARRAY(void *) owned; /* the footprints and values of helpers */
+    ARRAY(struct merge) merges;
+    ARRAY(uint32_t) members; /* tasks */
+    struct costs costs;      /* that it was made with */
+    struct arena arena;
+    ARRAY(struct footprint *) footprints; /* of helpers */
 };
 
 static inline uint32_t plan_slab(const struct plan *plan, uint32_t buffer, uint32_t device)
 {
     return plan->slabs.items[(size_t)buffer * plan->device_count + device];
+}
+
+static inline bool plan_slab_is_external(const struct plan *plan, uint32_t buffer, uint32_t device)
+{
+    return device == 0 && plan->buffers.items[buffer].is_external;
 }
 
 static inline int64_t plan_box_bytes(const struct plan *plan, uint32_t buffer,
@@ -170,10 +241,29 @@ static inline int64_t plan_row_bytes(const struct plan *plan, uint32_t buffer)
     return plan_box_bytes(plan, buffer, &row);
 }
 
-static inline const struct task_argument *plan_arguments(const struct plan *plan,
-                                                         const struct task *task)
+/* The bytes of its buffer that an allocation holds for some rows; see byte_range_around. */
+struct byte_range plan_row_range(const struct plan *plan, uint32_t buffer, int64_t first_row,
+                                 int64_t end_row);
+
+static inline struct byte_range plan_whole_range(const struct plan *plan, uint32_t buffer)
 {
-    return task->argument_count > 0 ? plan->arguments.items + task->first_argument : NULL;
+    return plan_row_range(plan, buffer, 0, plan->buffers.items[buffer].extent.end[0]);
+}
+
+/* Rounds bytes up to where the next part of an allocation could start. */
+static inline size_t align_window(const struct device *device, size_t bytes)
+{
+    const size_t alignment = max_size(device->window_alignment, ORIGIN_ALIGNMENT);
+    return (bytes + alignment - 1) / alignment * alignment;
+}
+
+/* What a slab, a window, scratch or an arena takes up. */
+size_t plan_store_bytes(const struct plan *plan, const struct store *store);
+
+static inline const struct task_argument *plan_argument(const struct plan *plan,
+                                                        const struct task *task, uint32_t position)
+{
+    return &plan->arguments.items[plan->argument_numbers.items[task->first_argument + position]];
 }
 
 /* The buffer that an argument stands for on a device, or NO_INDEX. */
@@ -188,18 +278,71 @@ static inline uint32_t argument_buffer(const struct task *task,
 static inline uint32_t argument_slab(const struct plan *plan, const struct task *task,
                                      uint32_t position, uint32_t device)
 {
-    const uint32_t buffer = argument_buffer(task, &plan_arguments(plan, task)[position], device);
+    const uint32_t buffer = argument_buffer(task, plan_argument(plan, task, position), device);
     return buffer == NO_INDEX ? NO_INDEX : plan_slab(plan, buffer, device);
 }
 
-/* How a store lays out the elements `box` of a buffer; a slab as if it were whole. */
+/* Whether it is an upload's or a download's own, and not one that brings data along the way. */
+static inline bool touches_own_array(const struct task *task, const struct instruction *instruction)
+{
+    return (task->kind == TASK_UPLOAD || task->kind == TASK_DOWNLOAD) &&
+           (instruction->operation == OP_ZERO ||
+            (instruction->operation == OP_COPY &&
+             (instruction->from == task->host || instruction->to == task->host)));
+}
+
+/* Whether a launch's pointers must be moved back: if some slab or window of its arguments starts
+ * after row 0, or, unless it is `given_views`, after the start of its allocation. */
+bool launch_is_shifted(const struct plan *plan, const struct instruction *launch, bool given_views);
+
+static inline const struct merge *launch_merge(const struct plan *plan,
+                                               const struct instruction *launch)
+{
+    return launch->merge ? &plan->merges.items[launch->merge - 1] : NULL;
+}
+
+/* Any other instruction is its own one member. */
+static inline uint32_t member_count(const struct plan *plan, const struct instruction *instruction)
+{
+    return instruction->merge ? launch_merge(plan, instruction)->member_count : 1;
+}
+
+static inline struct instruction member_at(const struct plan *plan,
+                                           const struct instruction *instruction, uint32_t index)
+{
+    struct instruction member = *instruction;
+    const struct merge *const merge = launch_merge(plan, instruction);
+    if (!merge)
+        return member;
+    member.task = plan->members.items[merge->first_member + index];
+    for (int d = 0; d < DIMENSIONS; d++)
+        member.local[d] = merge->local[d];
+    member.merge = 0;
+    return member;
+}
+
+/* The slab or window that a launch passes for an argument, or NO_INDEX for none. */
+uint32_t launch_store(const struct plan *plan, const struct instruction *launch, uint32_t position);
+
+/* How a store lays out the elements `box` of a buffer; a slab or a window as if it were whole. */
 struct array_view plan_view(const struct plan *plan, uint32_t store, uint32_t buffer,
                             const struct box *box);
+
+/* Whether a device with memory of its own copies to or from unpinned host memory. */
+bool copy_is_pageable(const struct plan *plan, const struct machine *machine,
+                      const struct instruction *copy);
+
+/* Whether a device has room for all the rows that the plan touches. */
+bool plan_fits_alone(const struct plan *plan, const struct device *device);
 
 /* Works out each user's array's overlap from the addresses, and says whether any changed. */
 cldag_status plan_find_overlaps(struct plan *plan, bool *has_changed);
 
 void plan_free(struct plan *plan);
+
+/* A map for each of the plan's buffers: of zeros, or a copy of its layout before the run. On
+ * failure too, the caller calls plan_maps_free. */
+cldag_status plan_maps_new(const struct plan *plan, bool copies, struct region_map **layouts);
 
 /* Frees an array that has a map for each of the plan's buffers. Accepts NULL. */
 void plan_maps_free(const struct plan *plan, struct region_map *maps);
@@ -212,6 +355,7 @@ struct access {
     struct box box;
     bool writes;   /* a launch or call may leave elements alone, so it needs them current too... */
     bool discards; /* ...unless it says this */
+    uint16_t position; /* of the argument */
 };
 typedef ARRAY(struct access) access_list;
 

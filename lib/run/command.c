@@ -1,57 +1,61 @@
 #include "run/command.h"
 
-#include "source/part.h"
+#include "run/merged.h"
 
-#include <string.h>
-
-const struct allocation *bound_slab(const struct binding *binding, uint32_t buffer, uint32_t device)
+const struct allocation *bound_argument(const struct binding *binding,
+                                        const struct instruction *launch, uint32_t position)
 {
     static const struct allocation none;
-    const uint32_t store = plan_slab(binding->plan, buffer, device);
-    return store == NO_INDEX ? &none : binding->stores[store];
+    const uint32_t store = launch_store(binding->plan, launch, position);
+    return store == NO_INDEX ? &none : binding->stores[store].allocation;
+}
+
+void blame_members(const struct binding *binding, const struct instruction *instruction)
+{
+    const struct plan *const plan = binding->plan;
+    const uint32_t count = member_count(plan, instruction);
+    if (count > 1) {
+        binding->runner->blame_node(
+            plan->tasks.items[member_at(plan, instruction, count - 1).task].node);
+        error_prefix("in one launch of %u nodes, up to", count);
+    }
+    binding->runner->blame_node(plan->tasks.items[instruction->task].node);
 }
 
 const void *argument_value(const struct binding *binding, const struct task_argument *argument,
                            uint64_t iteration, union late_value *late)
 {
     if (argument->mirror != NO_INDEX)
-        return binding->stores[argument->mirror]->host;
+        return binding->stores[argument->mirror].allocation->host;
     if (!argument->index)
         return argument->value;
     progression_write(argument->index, iteration, late);
     return late;
 }
 
-static cldag_status set_buffer(const struct bound_instruction *bound, uint32_t position,
-                               const struct allocation *slab, uint32_t *next_origin)
+/* Sets those of one task from the parameter `*next` on, and moves that past them. */
+static cldag_status set_arguments(const struct binding *binding, const struct instruction *launch,
+                                  const struct bound_instruction *bound, const uint64_t *iterations,
+                                  uint32_t *next)
 {
-    const uint64_t origin = slab->begin;
-    TRY(kernel_set_argument(bound->kernel, position, sizeof(cl_mem), &slab->memory));
-    return bound->is_wrapped
-               ? kernel_set_argument(bound->kernel, (*next_origin)++, sizeof origin, &origin)
-               : CLDAG_OK;
-}
-
-cldag_status command_set_arguments(const struct binding *binding, uint32_t launch,
-                                   const uint64_t *iterations)
-{
-    const struct plan *const plan = binding->plan;
-    const struct instruction *const instruction = &plan->instructions.items[launch];
-    const struct task *const task = &plan->tasks.items[instruction->task];
-    const struct bound_instruction *const bound = &binding->instructions[launch];
-    const uint32_t device = lane_device(instruction->lane);
-    uint32_t next_origin = task->argument_count;
+    const struct task *const task = &binding->plan->tasks.items[launch->task];
+    const uint32_t first = *next;
+    *next += task->argument_count;
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct task_argument *const argument = &plan_arguments(plan, task)[i];
-        const uint32_t buffer = argument_buffer(task, argument, device);
+        const struct task_argument *const argument = plan_argument(binding->plan, task, i);
         cldag_status status = CLDAG_OK;
         union late_value late;
-        if (buffer != NO_INDEX)
-            status = set_buffer(bound, i, bound_slab(binding, buffer, device), &next_origin);
-        else if (iterations || (!argument->index && argument->mirror == NO_INDEX))
+        if (argument->buffer != NO_INDEX) {
+            const struct allocation *const slab = bound_argument(binding, launch, i);
+            const uint64_t origin = allocation_origin(slab);
+            status = kernel_set_argument(bound->kernel, first + i, sizeof(cl_mem), &slab->memory);
+            if (status == CLDAG_OK && bound->is_wrapped)
+                status = kernel_set_argument(bound->kernel, (*next)++, sizeof origin, &origin);
+        } else if (iterations || (!argument->index && argument->mirror == NO_INDEX)) {
             status = kernel_set_argument(
-                bound->kernel, i, argument->size,
+                bound->kernel, first + i, argument->size,
                 argument_value(binding, argument, argument->index ? iterations[i] : 0, &late));
+        }
         if (status != CLDAG_OK) {
             kernel_blame_argument(task->kernel, i);
             return status;
@@ -60,40 +64,95 @@ cldag_status command_set_arguments(const struct binding *binding, uint32_t launc
     return CLDAG_OK;
 }
 
-static cldag_status submit_launch(const struct binding *binding, uint32_t index,
-                                  const uint64_t *iterations, const struct submission *submission)
+cldag_status command_set_arguments(const struct binding *binding, uint32_t index,
+                                   const uint64_t *iterations)
 {
-    const struct instruction *const instruction = &binding->plan->instructions.items[index];
-    const struct task *const task = &binding->plan->tasks.items[instruction->task];
+    const struct plan *const plan = binding->plan;
+    const struct instruction *const launch = &plan->instructions.items[index];
     const struct bound_instruction *const bound = &binding->instructions[index];
-    struct launch_range range = {.dimensions = (cl_uint)task->dimensions + bound->carries_size};
+    uint32_t next = 0;
+    if (!launch->merge)
+        return set_arguments(binding, launch, bound, iterations, &next);
+    if (launch_merge(plan, launch)->is_batch)
+        return merged_set_batch(binding, launch, bound->kernel);
+    for (uint32_t i = 0; i < member_count(plan, launch); i++) {
+        const struct instruction member = member_at(plan, launch, i);
+        TRY(set_arguments(binding, &member, bound, NULL, &next));
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status launch_range(const struct plan *plan, const struct instruction *launch,
+                                 const struct bound_instruction *bound,
+                                 const struct submission *submission)
+{
+    const struct task *const task = &plan->tasks.items[launch->task];
+    const bool is_batch = launch->merge && launch_merge(plan, launch)->is_batch;
+    struct launch_range range = {.dimensions =
+                                     (cl_uint)task->dimensions + (bound->carries_size || is_batch)};
     for (int d = 0; d < DIMENSIONS; d++) {
-        range.offset[d] =
-            (size_t)(instruction->box.begin[d] - offset_bias(instruction->box.begin[d]));
-        range.size[d] = (size_t)box_size(&instruction->box, d);
-        range.local[d] = instruction->local[d];
+        range.offset[d] = (size_t)(launch->box.begin[d] - offset_bias(launch->box.begin[d]));
+        range.size[d] = (size_t)box_size(&launch->box, d);
+        range.local[d] = launch->local[d];
     }
     for (int d = 0; d < task->dimensions && bound->carries_size; d++)
-        if (box_size(&instruction->box, d) != task->range.end[d])
-            range.offset[task->dimensions] = (size_t)task->range.end[d];
-    if (!bound->is_private)
-        TRY(command_set_arguments(binding, index, iterations));
+        if (box_size(&launch->box, d) != task->range->end[d])
+            range.offset[task->dimensions] = (size_t)task->range->end[d];
+    if (is_batch)
+        range.size[task->dimensions] = member_count(plan, launch);
     return queue_launch(submission, bound->kernel, &range);
 }
 
-/* The function's commands go between two barriers, as far as those are needed. */
-static cldag_status submit_native(const struct runner *runner, const struct binding *binding,
-                                  uint32_t index, const uint64_t *iterations,
-                                  const struct submission *submission)
+/* For a merged kernel that the driver would not have. */
+static cldag_status submit_members(const struct binding *binding, const struct instruction *launch,
+                                   struct submission submission)
 {
-    cl_command_queue queue = submission->queue;
-    if (submission->wait_count > 0)
-        TRY(queue_barrier(
-            &(struct submission){queue, submission->wait_count, submission->waits, NULL}));
-    TRY(function_call(runner, binding, index, iterations, queue));
-    return submission->event
-               ? queue_barrier(&(struct submission){queue, 0, NULL, submission->event})
-               : CLDAG_OK;
+    const struct plan *const plan = binding->plan;
+    cl_event *const event = submission.event;
+    for (uint32_t i = 0, next = 0; i < member_count(plan, launch); i++, next = 0) {
+        const struct instruction member = member_at(plan, launch, i);
+        struct merged_form unused;
+        const struct kernel_form form = launch_form(plan, &member, false, &unused);
+        struct bound_instruction bound = {.is_wrapped = form.is_wrapped,
+                                          .carries_size = form.view.carries_size};
+        submission.event = i + 1 == member_count(plan, launch) ? event : NULL;
+        TRY(program_shared_kernel(&binding->runner->driver, lane_device(launch->lane), &form,
+                                  &bound.kernel));
+        TRY(set_arguments(binding, &member, &bound, NULL, &next));
+        TRY(launch_range(plan, &member, &bound, &submission));
+        submission = (struct submission){.queue = submission.queue};
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status submit_launch(const struct binding *binding, uint32_t index,
+                                  const uint64_t *iterations, const struct submission *submission)
+{
+    const struct instruction *const launch = &binding->plan->instructions.items[index];
+    const struct bound_instruction *const bound = &binding->instructions[index];
+    if (!bound->kernel)
+        return submit_members(binding, launch, *submission);
+    if (!bound->is_private)
+        TRY(command_set_arguments(binding, index, iterations));
+    return launch_range(binding->plan, launch, bound, submission);
+}
+
+/* The function's commands go between two stamps, or else two barriers as far as those are needed.
+ */
+static cldag_status submit_native(struct runner *runner, const struct binding *binding,
+                                  uint32_t index, const uint64_t *iterations,
+                                  const struct submission *submission, cl_event *stamp)
+{
+    const uint32_t device = lane_device(binding->plan->instructions.items[index].lane);
+    const struct submission before = {submission->queue, submission->wait_count, submission->waits,
+                                      stamp};
+    const struct submission after = {submission->queue, 0, NULL, submission->event};
+    if (stamp || before.wait_count > 0)
+        TRY(stamp ? queue_stamp(&runner->driver, device, &before) : queue_barrier(&before));
+    TRY(function_call(runner, binding, index, iterations, submission->queue));
+    if (stamp)
+        return queue_stamp(&runner->driver, device, &after);
+    return after.event ? queue_barrier(&after) : CLDAG_OK;
 }
 
 /* One end of a copy, whose runs match those in the store `other`. */
@@ -105,28 +164,31 @@ static struct endpoint endpoint_of(const struct binding *binding,
     const struct array_view view = plan_view(plan, own, instruction->buffer, &instruction->box);
     const struct array_view far = plan_view(plan, other, instruction->buffer, &instruction->box);
     struct stride_pattern pattern = stride_pattern_of(&view, &far, &instruction->box);
-    const struct allocation *const allocation = binding->stores[own];
-    if (!allocation || allocation->host)
-        return (struct endpoint){NULL, allocation ? allocation->host : plan->stores.items[own].host,
-                                 pattern};
-    pattern.offset -= allocation->begin;
-    return (struct endpoint){allocation->memory, NULL, pattern};
+    const struct allocation *const allocation = binding->stores[own].allocation;
+    if (!allocation)
+        return (struct endpoint){NULL, plan->stores.items[own].host, pattern};
+    pattern.offset -= allocation_origin(allocation);
+    return (struct endpoint){allocation->is_on_device ? allocation->memory : NULL, allocation->host,
+                             pattern};
 }
 
 cldag_status command_submit(struct runner *runner, const struct binding *binding, uint32_t index,
-                            const uint64_t *iterations, const struct submission *submission)
+                            const uint64_t *iterations, const struct submission *submission,
+                            cl_event *stamp)
 {
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
     if (instruction->operation == OP_LAUNCH)
-        return binding->instructions[index].kernel
+        return binding->plan->tasks.items[instruction->task].kernel
                    ? submit_launch(binding, index, iterations, submission)
-                   : submit_native(runner, binding, index, iterations, submission);
+                   : submit_native(runner, binding, index, iterations, submission, stamp);
     if (instruction->operation != OP_COPY)
         return queue_barrier(submission);
-    const struct endpoint from =
-        endpoint_of(binding, instruction, instruction->from, instruction->to);
+    struct endpoint from = endpoint_of(binding, instruction, instruction->from, instruction->to);
     const struct endpoint to =
         endpoint_of(binding, instruction, instruction->to, instruction->from);
+    /* An exposed slab of another context is plain host memory to this one. */
+    if (binding->instructions[index].reaches_out && to.memory)
+        from.memory = NULL;
     return queue_copy(&runner->driver, lane_device(instruction->lane), submission, &from, &to);
 }
 
@@ -134,17 +196,25 @@ void command_zero(const struct binding *binding, uint32_t index)
 {
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
     const struct endpoint to = endpoint_of(binding, instruction, instruction->to, instruction->to);
-    const struct stride_pattern *const pattern = &to.pattern;
-    for (size_t plane = 0; to.host && plane < pattern->planes; plane++)
-        for (size_t run = 0; run < pattern->runs; run++)
-            memset(to.host + pattern->offset + plane * pattern->plane_pitch +
-                       run * pattern->run_pitch,
-                   0, pattern->run_bytes);
+    copy_on_host(NULL, &to);
+}
+
+void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier)
+{
+    const struct instruction *const copy = &binding->plan->instructions.items[index];
+    struct endpoint from = {0};
+    struct endpoint to = {0};
+    /* A mark is a copy of nothing. */
+    if (copy->operation == OP_COPY) {
+        from = endpoint_of(binding, copy, copy->from, copy->to);
+        to = endpoint_of(binding, copy, copy->to, copy->from);
+    }
+    copier_submit(copier, &from, &to);
 }
 
 bool command_test(const struct binding *binding, uint32_t index)
 {
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
-    return condition_holds(&binding->plan->tasks.items[instruction->task].condition,
-                           binding->stores[instruction->from]->host);
+    return condition_holds(binding->plan->tasks.items[instruction->task].condition,
+                           binding->stores[instruction->from].allocation->host);
 }

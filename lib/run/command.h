@@ -7,9 +7,12 @@
 #include "opencl/queue.h"
 #include "run/runner.h"
 
-/* An empty allocation where the plan touches none of the buffer on that device. */
-const struct allocation *bound_slab(const struct binding *binding, uint32_t buffer,
-                                    uint32_t device);
+/* An empty allocation where the launch is given none of that argument's buffer. */
+const struct allocation *bound_argument(const struct binding *binding,
+                                        const struct instruction *launch, uint32_t position);
+
+/* Says in the last error which nodes an instruction serves. */
+void blame_members(const struct binding *binding, const struct instruction *instruction);
 
 union late_value {
     uint64_t integer;
@@ -21,12 +24,16 @@ const void *argument_value(const struct binding *binding, const struct task_argu
                            uint64_t iteration, union late_value *late);
 
 /* With NULL for `iterations`, it leaves the late values alone. */
-cldag_status command_set_arguments(const struct binding *binding, uint32_t launch,
+cldag_status command_set_arguments(const struct binding *binding, uint32_t index,
                                    const uint64_t *iterations);
 
-/* Enqueues an instruction of a lane that is a queue. */
+/* Enqueues an instruction of a lane that is a queue. A native function that is timed also gets a
+ * `stamp`, as in run/meter.h; else that is NULL. */
 cldag_status command_submit(struct runner *runner, const struct binding *binding, uint32_t index,
-                            const uint64_t *iterations, const struct submission *submission);
+                            const uint64_t *iterations, const struct submission *submission,
+                            cl_event *stamp);
+
+void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier);
 
 void command_zero(const struct binding *binding, uint32_t index);
 bool command_test(const struct binding *binding, uint32_t index);

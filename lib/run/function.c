@@ -36,11 +36,11 @@ static cldag_status call(const struct binding *binding, uint32_t index, const ui
     TRY(ALLOCATE(&frame->memory, task->argument_count));
     TRY(ALLOCATE(&frame->late, task->argument_count));
     for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct task_argument *const argument = &plan_arguments(binding->plan, task)[i];
+        const struct task_argument *const argument = plan_argument(binding->plan, task, i);
         frame->pointers[i] = (void *)argument_value(
             binding, argument, argument->index ? iterations[i] : 0, &frame->late[i]);
         if (queue && argument->buffer != NO_INDEX)
-            frame->memory[i] = bound_slab(binding, argument->buffer, device)->memory;
+            frame->memory[i] = bound_argument(binding, instruction, i)->memory;
     }
     const cldag_native native = {device, queue, frame->memory,
                                  (const void *const *)frame->pointers};

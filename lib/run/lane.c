@@ -9,10 +9,10 @@
  * can tell from its pace, and has up to four such strides in flight. */
 enum { FIRST_STRIDE = 8, LONGEST_STRIDE = 128, STRIDE_NANOSECONDS = 5000000, WINDOW_STRIDES = 4 };
 
-void lane_open(struct lane *lane, uint32_t index, cl_command_queue queue)
+void lane_open(struct lane *lane, const struct driver *driver, uint32_t index)
 {
+    lane->driver = driver;
     lane->index = index;
-    lane->queue = queue;
     lane->stride = FIRST_STRIDE;
     lane->paced_at = clock_nanoseconds();
 }
@@ -40,11 +40,15 @@ void lane_drop_held(struct lane *lane, size_t words)
     lane->first_held = 0;
 }
 
-/* One flight is kept free for lane_watch_last. */
+/* A flight is kept free for lane_turn_to, and one for lane_watch_last. */
 bool lane_has_room(const struct lane *lane)
 {
+    if (lane->views.count > 0)
+        return false;
+    if (lane->copier)
+        return lane->flight_count < COPIER_JOBS;
     return lane->flight_count == 0 ||
-           (lane->flight_count + 1 < FLIGHT_LIMIT &&
+           (lane->flight_count + 2 < FLIGHT_LIMIT &&
             lane->last.ordinal - lane->ordinal_done < WINDOW_STRIDES * lane->stride);
 }
 
@@ -65,7 +69,7 @@ static void watch(struct lane *lane, cl_event event)
 void lane_submitted(struct lane *lane, uint32_t instruction, uint64_t serial, cl_event event)
 {
     lane->last = (struct flight){NULL, serial, lane->last.ordinal + 1, instruction};
-    if (event)
+    if (event || lane->copier)
         watch(lane, event);
 }
 
@@ -87,6 +91,19 @@ cl_event lane_event(const struct lane *lane, uint64_t serial)
     return lane->flights[at % FLIGHT_LIMIT].event;
 }
 
+cldag_status lane_turn_to(struct lane *lane, cl_command_queue queue, cl_event *wait)
+{
+    *wait = NULL;
+    if (queue == lane->queue)
+        return CLDAG_OK;
+    TRY(lane_watch_last(lane));
+    if (!lane_is_idle(lane))
+        *wait = lane_event(lane, lane->last.serial);
+    lane->former = lane->queue;
+    lane->queue = queue;
+    return CLDAG_OK;
+}
+
 static void retire(struct lane *lane)
 {
     event_release(lane->flights[lane->first_flight].event);
@@ -94,12 +111,19 @@ static void retire(struct lane *lane)
     lane->flight_count--;
 }
 
+static void free_views(struct lane *lane)
+{
+    ARRAY_EACH (struct allocation, view, &lane->views)
+        allocation_free(lane->driver, lane_device(lane->index), view);
+    lane->views.count = 0;
+}
+
 cldag_status lane_poll(struct lane *lane, struct flight *done)
 {
     while (lane->flight_count > 0) {
         const struct flight *const first = &lane->flights[lane->first_flight];
-        bool is_done = false;
-        const cldag_status status = event_poll(first->event, &is_done);
+        bool is_done = lane->copier && copier_done(lane->copier) >= first->ordinal;
+        const cldag_status status = lane->copier ? CLDAG_OK : event_poll(first->event, &is_done);
         if (status != CLDAG_OK || is_done)
             *done = *first;
         if (status != CLDAG_OK || !is_done)
@@ -108,14 +132,41 @@ cldag_status lane_poll(struct lane *lane, struct flight *done)
         set_pace(lane);
         retire(lane);
     }
+    free_views(lane);
     return CLDAG_OK;
 }
 
-void lane_close(struct lane *lane)
+static void close_copier(struct lane *lane, struct meter *meter)
 {
-    if (lane->ordinal_done != lane->last.ordinal)
+    double bytes;
+    double seconds;
+    copier_end(lane->copier, &bytes, &seconds);
+    if (meter && bytes >= LARGE_COPY_BYTES)
+        meter_add(
+            meter,
+            (struct charge){gauge_slot(&meter->plan->costs, lane_device(lane->index), GAUGE_HOST),
+                            bytes, 0},
+            seconds);
+}
+
+void lane_close(struct lane *lane, struct meter *meter)
+{
+    if (lane->copier)
+        close_copier(lane, meter);
+    if (lane->former && !lane_is_idle(lane))
+        queue_drain(lane->former);
+    if (lane->queue && !lane_is_idle(lane))
         queue_drain(lane->queue);
     while (lane->flight_count > 0)
         retire(lane);
+    ARRAY_EACH (const struct probe, probe, &lane->probes) {
+        if (meter)
+            meter_read(meter, lane_device(lane->index), probe);
+        event_release(probe->event);
+        event_release(probe->stamp);
+    }
+    free_views(lane);
+    ARRAY_FREE(&lane->views);
+    ARRAY_FREE(&lane->probes);
     ARRAY_FREE(&lane->held);
 }

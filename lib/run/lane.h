@@ -1,12 +1,12 @@
-/* One queue during a run: the commands that it holds back, and those in flight. */
+/* One queue or copier during a run: the commands that it holds back, and those in flight. */
 #ifndef CLDAG_RUN_LANE_H
 #define CLDAG_RUN_LANE_H
 
-#include "opencl/queue.h"
+#include "run/view.h"
 
 enum { FLIGHT_LIMIT = 128 };
 
-/* A command that has an event. Its end shows that all before it have ended too. */
+/* A command that has an event, or a copier's. Its end shows that all before it have ended too. */
 struct flight {
     cl_event event;
     uint64_t serial;
@@ -15,8 +15,13 @@ struct flight {
 };
 
 struct lane {
+    const struct driver *driver;
     uint32_t index;
-    cl_command_queue queue;
+    cl_command_queue queue;  /* of the last command; NULL on the host, and before the first */
+    cl_command_queue former; /* the lane's other queue, if it has been used */
+    struct copier *copier;   /* or NULL */
+    ARRAY(struct probe) probes;
+    view_list views; /* of the last command, until it has ended; meanwhile there is no room */
 
     ARRAY(uint64_t) held; /* commands, as in run/replayer.h */
     size_t first_held;
@@ -30,8 +35,17 @@ struct lane {
     uint32_t first_flight, flight_count;
 };
 
-/* `lane` starts as zeros. A lane on the host has no queue, and nothing is ever in flight on it. */
-void lane_open(struct lane *lane, uint32_t index, cl_command_queue queue);
+/* `lane` starts as zeros. */
+void lane_open(struct lane *lane, const struct driver *driver, uint32_t index);
+
+static inline bool lane_is_idle(const struct lane *lane)
+{
+    return lane->ordinal_done == lane->last.ordinal;
+}
+
+/* Turns to a queue. Unless `wait` is then NULL, the next command must wait for it to keep its
+ * place. */
+cldag_status lane_turn_to(struct lane *lane, cl_command_queue queue, cl_event *wait);
 
 static inline const uint64_t *lane_first_held(const struct lane *lane)
 {
@@ -59,7 +73,8 @@ cl_event lane_event(const struct lane *lane, uint64_t serial);
  * the one that failed. */
 cldag_status lane_poll(struct lane *lane, struct flight *done);
 
-/* Waits for whatever is still in flight, and frees the lane's parts. */
-void lane_close(struct lane *lane);
+/* Waits for whatever is still in flight, gives what it has timed to `meter` unless that is NULL,
+ * and frees the lane's parts. */
+void lane_close(struct lane *lane, struct meter *meter);
 
 #endif

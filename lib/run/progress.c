@@ -14,10 +14,12 @@ enum {
     PAUSE_DIVISOR = 64
 };
 
-cldag_status progress_init(struct progress *progress, device_set domains, bool has_calls)
+cldag_status progress_init(struct progress *progress, uint32_t device_count, device_set domains,
+                           bool has_calls)
 {
-    *progress =
-        (struct progress){.running = device_set_count(domains), .lock = PTHREAD_MUTEX_INITIALIZER};
+    *progress = (struct progress){.running = device_set_count(domains),
+                                  .allocating = device_set_count(domains),
+                                  .lock = PTHREAD_MUTEX_INITIALIZER};
     DEVICE_SET_EACH (domain, domains)
         progress->readers[progress->reader_count++] = domain;
     if (has_calls)
@@ -28,18 +30,24 @@ cldag_status progress_init(struct progress *progress, device_set domains, bool h
     const bool is_made = pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC) == 0 &&
                          pthread_cond_init(&progress->changed, &attributes) == 0;
     pthread_condattr_destroy(&attributes);
-    return is_made ? CLDAG_OK : FAIL_NO_MEMORY();
+    if (!is_made)
+        return FAIL_NO_MEMORY();
+    const cldag_status status = ALLOCATE(&progress->done, (size_t)device_count * LANES_PER_DEVICE);
+    if (status != CLDAG_OK)
+        progress_destroy(progress);
+    return status;
 }
 
 void progress_destroy(struct progress *progress)
 {
+    free(progress->done);
     ARRAY_FREE(&progress->decisions);
     pthread_cond_destroy(&progress->changed);
     pthread_mutex_destroy(&progress->lock);
 }
 
 /* A sleeper counts itself before it looks at `changes`, so one of the two sees the other. */
-static void announce(struct progress *progress)
+void progress_announce(struct progress *progress)
 {
     progress->changes++;
     if (progress->sleepers == 0)
@@ -53,19 +61,19 @@ void progress_advance(struct progress *progress, uint32_t lane, uint64_t serial,
 {
     progress->commands_done += commands;
     progress->done[lane] = serial;
-    announce(progress);
+    progress_announce(progress);
 }
 
 void progress_fail(struct progress *progress)
 {
     progress->has_failed = true;
-    announce(progress);
+    progress_announce(progress);
 }
 
 void progress_leave(struct progress *progress)
 {
     progress->running--;
-    announce(progress);
+    progress_announce(progress);
 }
 
 static void drop_taken_decisions(struct progress *progress)

@@ -13,7 +13,7 @@
 enum { HOST_THREAD = DEVICE_LIMIT };
 
 struct progress {
-    _Atomic uint64_t done[LANE_LIMIT]; /* the serial up to which each lane has finished */
+    _Atomic uint64_t *done; /* the serial up to which each lane has finished */
     /* The tests' results from number `first_kept` on, under the lock. They pile up only while some
      * thread lags, as in a slow host function, which must not hold up an unrelated loop. */
     ARRAY(bool) decisions;
@@ -23,7 +23,8 @@ struct progress {
     uint32_t readers[HOST_THREAD + 1]; /* the threads that walk the plan */
     uint32_t reader_count;
     _Atomic uint64_t commands_done;
-    atomic_uint running; /* domains */
+    atomic_uint running;    /* domains */
+    atomic_uint allocating; /* those that do not have their memory yet */
     _Atomic uint64_t changes;
     atomic_uint sleepers;
     atomic_bool has_failed;
@@ -31,9 +32,12 @@ struct progress {
     pthread_cond_t changed;
 };
 
-cldag_status progress_init(struct progress *progress, device_set domains, bool has_calls);
+cldag_status progress_init(struct progress *progress, uint32_t device_count, device_set domains,
+                           bool has_calls);
 void progress_destroy(struct progress *progress);
 
+/* Wakes the threads that pause. The next three do so too. */
+void progress_announce(struct progress *progress);
 void progress_advance(struct progress *progress, uint32_t lane, uint64_t serial, uint64_t commands);
 void progress_fail(struct progress *progress);
 void progress_leave(struct progress *progress);

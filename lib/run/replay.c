@@ -52,7 +52,7 @@ static void report_progress(struct run *run, int64_t *reported_at)
 static bool is_eager(const struct replayer *replayer)
 {
     for (uint32_t i = 0; i < replayer->lane_count; i++)
-        if (!lane_has_room(&replayer->lanes[i]) ||
+        if ((!lane_has_room(&replayer->lanes[i]) && !replayer->lanes[i].copier) ||
             replayer->machine->devices[lane_device(replayer->lanes[i].index)].kind ==
                 CLDAG_DEVICE_CPU)
             return false;
@@ -106,12 +106,28 @@ static uint32_t lane_thread(const struct machine *machine, uint32_t lane)
                                           : machine->devices[lane_device(lane)].domain;
 }
 
+static cldag_status open_lane(struct run *run, struct lane *lane, uint32_t index)
+{
+    struct driver *const driver = &run->runner->driver;
+    lane_open(lane, driver, index);
+    if (!lane_is_copier(index))
+        return CLDAG_OK;
+    struct copier **const copier =
+        &run->runner->copiers[lane_device(index)][index % LANES_PER_DEVICE - LANE_INBOUND];
+    if (!*copier)
+        TRY(copier_new(driver, driver->machine.devices[lane_device(index)].domain, copier));
+    lane->copier = *copier;
+    copier_begin(lane->copier, &run->progress);
+    return CLDAG_OK;
+}
+
 static cldag_status prepare(struct replayer *replayer)
 {
     struct run *const run = replayer->run;
     const uint32_t lanes = replayer->plan->device_count * LANES_PER_DEVICE;
     TRY(ALLOCATE(&replayer->latest, replayer->plan->instructions.count));
     TRY(ALLOCATE(&replayer->counts, replayer->plan->tasks.count));
+    TRY(ALLOCATE(&replayer->own, lanes));
     size_t count = 0;
     for (uint32_t i = 0; i < lanes; i++)
         count +=
@@ -121,13 +137,14 @@ static cldag_status prepare(struct replayer *replayer)
         if (!run->binding->uses_lane[i] || lane_thread(replayer->machine, i) != replayer->thread)
             continue;
         replayer->own[i] = &replayer->lanes[replayer->lane_count++];
-        lane_open(replayer->own[i], i,
-                  lane_is_queue(i)
-                      ? run->runner->driver.devices[lane_device(i)].queues[i % LANES_PER_DEVICE]
-                      : NULL);
+        TRY(open_lane(run, replayer->own[i], i));
     }
-    if (replayer->thread != HOST_THREAD)
-        return binding_allocate(run->runner, run->binding, replayer->thread);
+    if (replayer->thread != HOST_THREAD) {
+        TRY(binding_allocate(run->runner, run->binding, replayer->thread));
+        run->progress.allocating--;
+        progress_announce(&run->progress);
+        return CLDAG_OK;
+    }
     /* With no host functions, the thread is only there to report. */
     if (count == 0)
         replayer->next = (uint32_t)replayer->plan->instructions.count;
@@ -147,7 +164,8 @@ static cldag_status replay_thread(void *user, uint32_t thread)
     if (status != CLDAG_OK)
         progress_fail(&run->progress);
     for (uint32_t i = 0; i < replayer.lane_count; i++)
-        lane_close(&replayer.lanes[i]);
+        lane_close(&replayer.lanes[i], run->progress.has_failed ? NULL : run->control->meter);
+    free(replayer.own);
     free(replayer.lanes);
     free(replayer.latest);
     free(replayer.counts);
@@ -170,11 +188,13 @@ cldag_status runner_replay(struct runner *runner, const struct binding *binding,
 {
     struct run run = {.runner = runner, .binding = binding, .control = control};
     const bool has_calls = binding->uses_lane[lane_of(0, LANE_CALLS)];
-    TRY(progress_init(&run.progress, binding->domains, has_calls));
+    runner->runs++;
+    TRY(progress_init(&run.progress, binding->plan->device_count, binding->domains, has_calls));
     const cldag_status status =
         has_calls || control->report
             ? replay_beside_team(&run)
             : team_run(&runner->team, binding->domains, replay_thread, &run);
+    control->commands_done = run.progress.commands_done;
     progress_destroy(&run.progress);
     if (status == CLDAG_OK && control->report)
         (void)function_report(runner, control, 1);

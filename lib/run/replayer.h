@@ -24,7 +24,7 @@ struct replayer {
     uint32_t thread; /* a domain, or HOST_THREAD */
     struct lane *lanes;
     uint32_t lane_count;
-    struct lane *own[LANE_LIMIT]; /* NULL for the lanes of other threads */
+    struct lane **own; /* by index; NULL for the lanes of other threads */
     struct lane *unflushed;
     uint32_t held_count;
 

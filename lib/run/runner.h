@@ -2,27 +2,30 @@
 #ifndef CLDAG_RUN_RUNNER_H
 #define CLDAG_RUN_RUNNER_H
 
-#include "opencl/memory.h"
-#include "plan/plan.h"
+#include "run/copier.h"
+#include "run/meter.h"
+#include "run/residence.h"
 #include "run/team.h"
 
 #include <stdatomic.h>
 
-typedef ARRAY(struct allocation *) allocation_pool;
-
 struct runner {
     struct driver driver;
     struct team team;
-    /* Plans share these, since they hold nothing between runs. */
-    allocation_pool scratch[DEVICE_LIMIT], staging[DEVICE_LIMIT];
+    struct residence residences[DEVICE_LIMIT];
+    struct copier
+        *copiers[DEVICE_LIMIT][LANES_PER_DEVICE - LANE_INBOUND]; /* made when first needed */
+    uint64_t runs, bindings;
 
     /* What a plan's opaque handles stand for. */
-    struct allocation *(*slabs_of)(void *buffer); /* one for each device */
+    struct tenant *(*tenants_of)(void *buffer); /* one for each device */
     void (*blame_node)(const void *node);
 };
 
-/* Opens the domains of runner->driver, whose devices are chosen. Whether or not it was called or
- * failed, the caller calls runner_close. */
+/* `runner` starts as zeros. Afterwards the caller calls runner_close. */
+void runner_init(struct runner *runner);
+
+/* Opens the domains of runner->driver, whose devices are chosen. */
 cldag_status runner_open(struct runner *runner);
 void runner_close(struct runner *runner);
 
@@ -31,22 +34,32 @@ bool runner_is_calling(const struct runner *runner);
 
 /* A plan with the memory and kernels that it needs. */
 struct binding {
+    const struct runner *runner;
     const struct plan *plan;
+    uint64_t number; /* within the runner, from 1 */
     domain_set domains;
     bool uses_lane[LANE_LIMIT];
-    double commands;            /* in a run, at most */
-    struct allocation **stores; /* NULL for the user's array */
-    struct bound_instruction {
+    double commands, expected_commands; /* in a run: at most, and with typical while loops */
+    struct bound_store *stores;
+    /* For each domain, whose arguments were set last in this run. The next's are mostly the same.
+     */
+    struct last_batch {
         cl_kernel kernel;
-        bool is_wrapped, carries_size;
+        const struct instruction *launch;
+    } * last_batches;
+    struct allocation *windows; /* see run/view.h */
+    struct bound_instruction {
+        cl_kernel kernel; /* NULL for a native function, or members that must go one by one */
+        bool is_wrapped, carries_size, needs_views;
         bool is_private;    /* its own kernel, whose arguments a run sets once */
         bool ends_lane;     /* it is the last there, and in no loop */
         bool waits_on_host; /* rather than by a wait list */
+        bool reaches_out;   /* to a slab of another domain, which must have its memory first */
     } * instructions;
 };
 
-/* Builds kernels and gets host memory. Allocations only grow, so a binding holds for good. On
- * failure too, the caller calls binding_free. */
+/* Builds kernels and gets staging memory. A binding holds for good. On failure too, the caller
+ * calls binding_free. */
 cldag_status runner_bind(struct runner *runner, const struct plan *plan, struct binding *binding);
 void binding_free(struct binding *binding);
 
@@ -56,10 +69,12 @@ cldag_status binding_allocate(struct runner *runner, const struct binding *bindi
                               uint32_t domain);
 
 struct run_control {
+    struct meter *meter;             /* or NULL */
     cldag_progress_function *report; /* or NULL */
     void *user;
     atomic_bool is_cancelled; /* any thread may set this */
     atomic_bool has_started;  /* some instruction was done or submitted */
+    uint64_t commands_done;   /* set at the end */
 };
 
 /* Runs a plan to its end. Nothing is in flight afterwards, also on failure. */

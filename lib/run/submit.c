@@ -1,5 +1,8 @@
 /* Decides when a held command can go, and sends it. */
+#include "base/clock.h"
 #include "run/replayer.h"
+
+#define SHORTEST_SECONDS 1e-6
 
 static const struct instruction *held_instruction(const struct replayer *replayer,
                                                   const uint64_t *held)
@@ -19,21 +22,23 @@ cldag_status blame_instruction(const struct replayer *replayer, uint32_t index, 
     const struct instruction *const instruction = &replayer->plan->instructions.items[index];
     if (lane_is_queue(instruction->lane))
         (void)driver_blame(&replayer->run->runner->driver, lane_device(instruction->lane), status);
-    replayer->run->runner->blame_node(replayer->plan->tasks.items[instruction->task].node);
+    blame_members(replayer->run->binding, instruction);
     return status;
 }
 
 static bool is_ready(const struct replayer *replayer, const struct lane *lane, const uint64_t *held)
 {
     const struct instruction *const instruction = held_instruction(replayer, held);
-    const bool waits_on_host =
-        replayer->run->binding->instructions[held[HELD_INSTRUCTION]].waits_on_host;
+    const struct bound_instruction *const bound =
+        &replayer->run->binding->instructions[held[HELD_INSTRUCTION]];
+    if (bound->reaches_out && replayer->run->progress.allocating > 0)
+        return false;
     for (uint32_t i = 0; i < instruction->wait_count; i++) {
         const uint32_t other = waited_lane(replayer->plan, instruction, i);
         const uint64_t serial = held[HELD_WAITS + i];
         if (serial <= replayer->run->progress.done[other])
             continue;
-        if (waits_on_host || !lane_is_queue(other) ||
+        if (bound->waits_on_host || !lane_is_queue(other) ||
             machine_relays(replayer->machine, lane_device(other), lane_device(lane->index)) ||
             replayer->own[other]->last.serial < serial)
             return false;
@@ -64,51 +69,118 @@ cldag_status flush_submitted(struct replayer *replayer)
                 : CLDAG_OK;
 }
 
-static cldag_status enqueue(struct replayer *replayer, struct lane *lane, const uint64_t *held)
+/* Of several waits on one lane, the latest implies the rest. */
+static cl_uint list_waits(const struct replayer *replayer, const uint64_t *held, cl_event *waits)
 {
     const struct instruction *const instruction = held_instruction(replayer, held);
-    const uint32_t index = (uint32_t)held[HELD_INSTRUCTION];
-    cl_event event = NULL;
-    struct submission submission = {.queue = lane->queue};
-    /* Of several waits on one lane, the latest implies the rest. */
-    cl_event waits[LANE_LIMIT];
-    uint32_t lanes[LANE_LIMIT];
-    uint64_t serials[LANE_LIMIT];
+    const uint64_t *const serials = held + HELD_WAITS;
+    cl_uint count = 0;
     for (uint32_t i = 0; i < instruction->wait_count; i++) {
         const uint32_t other = waited_lane(replayer->plan, instruction, i);
-        const uint64_t serial = held[HELD_WAITS + i];
-        uint32_t at = 0;
-        while (at < submission.wait_count && lanes[at] != other)
-            at++;
-        if (serial <=
-            (at < submission.wait_count ? serials[at] : replayer->run->progress.done[other]))
-            continue;
-        submission.wait_count += at == submission.wait_count;
-        lanes[at] = other;
-        serials[at] = serial;
-        waits[at] = lane_event(replayer->own[other], serial);
+        bool is_needed = serials[i] > replayer->run->progress.done[other];
+        for (uint32_t j = 0; is_needed && j < instruction->wait_count; j++)
+            is_needed =
+                serials[j] <= serials[i] || waited_lane(replayer->plan, instruction, j) != other;
+        if (is_needed)
+            waits[count++] = lane_event(replayer->own[other], serials[i]);
     }
-    submission.waits = submission.wait_count > 0 ? waits : NULL;
-    submission.event = instruction->signals || lane_needs_event(lane) ||
-                               replayer->run->binding->instructions[index].ends_lane
-                           ? &event
-                           : NULL;
-    const cldag_status status =
-        command_submit(replayer->run->runner, replayer->run->binding, index,
-                       held + HELD_WAITS + instruction->wait_count, &submission);
-    /* A native function that failed may have enqueued something first. */
-    lane_submitted(lane, index, held[HELD_SERIAL], event);
-    TRY(blame_instruction(replayer, index, status));
-    replayer->unflushed = lane;
-    return event ? flush_submitted(replayer) : CLDAG_OK;
+    return count;
 }
 
-static cldag_status do_on_host(struct replayer *replayer, const struct lane *lane,
-                               const uint64_t *held)
+/* Sets the probe's charge to one without a slot unless the command is to be timed. */
+static void choose_probe(const struct replayer *replayer, const struct instruction *instruction,
+                         bool is_native, struct probe *probe)
+{
+    struct meter *const meter = replayer->run->control->meter;
+    const struct charge charge = instruction_charge(replayer->plan, replayer->machine, instruction);
+    if (meter_wants(meter, charge, is_native))
+        probe->charge = charge;
+}
+
+/* A CPU's driver may run a kernel as it takes it, so there only the very shortest tell. */
+static void time_submission(const struct replayer *replayer, const struct instruction *launch,
+                            int64_t began)
+{
+    const double seconds = (double)(clock_nanoseconds() - began) / NANOSECONDS_PER_SECOND;
+    const struct costs *const costs = &replayer->plan->costs;
+    const uint32_t device = lane_device(launch->lane);
+    const struct charge own = instruction_charge(replayer->plan, replayer->machine, launch);
+    const struct charge charge = {gauge_slot(costs, device, GAUGE_SUBMIT), 1, 0};
+    if (own.slot != NO_SLOT &&
+        (replayer->machine->devices[device].kind == CLDAG_DEVICE_GPU ||
+         own.amount * costs->values[own.slot] < SHORTEST_SECONDS) &&
+        meter_wants(replayer->run->control->meter, charge, false))
+        meter_add(replayer->run->control->meter, charge, seconds);
+}
+
+static cldag_status keep_probe(struct lane *lane, struct probe probe, cldag_status status)
+{
+    if (status == CLDAG_OK)
+        status = ARRAY_RESERVE(&lane->probes, lane->probes.count + 1);
+    if (status == CLDAG_OK)
+        status = event_retain(probe.event);
+    if (status == CLDAG_OK)
+        lane->probes.items[lane->probes.count++] = probe;
+    else
+        event_release(probe.stamp);
+    return status;
+}
+
+static cldag_status send(struct replayer *replayer, struct lane *lane, const uint64_t *held)
+{
+    const struct run *const run = replayer->run;
+    const struct instruction *const instruction = held_instruction(replayer, held);
+    const uint32_t index = (uint32_t)held[HELD_INSTRUCTION];
+    const struct bound_instruction *const bound = &run->binding->instructions[index];
+    const bool is_native = instruction->operation == OP_LAUNCH &&
+                           !replayer->plan->tasks.items[instruction->task].kernel;
+    struct probe probe = {.charge.slot = NO_SLOT};
+    if (run->control->meter)
+        choose_probe(replayer, instruction, is_native, &probe);
+    const bool is_timed = probe.charge.slot != NO_SLOT;
+
+    cl_event waits[DEVICE_LIMIT * QUEUES_PER_DEVICE + 1];
+    struct submission submission = {.wait_count = list_waits(replayer, held, waits)};
+    TRY(driver_queue(&run->runner->driver, lane_device(lane->index), lane->index % LANES_PER_DEVICE,
+                     is_timed, &submission.queue));
+    TRY(lane_turn_to(lane, submission.queue, &waits[submission.wait_count]));
+    submission.wait_count += waits[submission.wait_count] != NULL;
+    submission.waits = submission.wait_count > 0 ? waits : NULL;
+    if (instruction->signals || lane_needs_event(lane) || bound->ends_lane || bound->needs_views ||
+        is_timed)
+        submission.event = &probe.event;
+    probe.found_idle = lane_is_idle(lane) && submission.wait_count == 0;
+
+    const int64_t began = run->control->meter ? clock_nanoseconds() : 0;
+    cldag_status status =
+        bound->needs_views ? views_open(run->binding, instruction, &lane->views) : CLDAG_OK;
+    if (status == CLDAG_OK)
+        status = command_submit(run->runner, run->binding, index,
+                                held + HELD_WAITS + instruction->wait_count, &submission,
+                                is_timed && is_native ? &probe.stamp : NULL);
+    if (bound->needs_views)
+        views_close(run->binding, instruction);
+    if (run->control->meter && bound->kernel && !submission.event)
+        time_submission(replayer, instruction, began);
+    /* A native function that failed may have enqueued something first. */
+    lane_submitted(lane, index, held[HELD_SERIAL], probe.event);
+    if (is_timed)
+        status = keep_probe(lane, probe, status);
+    TRY(status);
+    replayer->unflushed = probe.event ? NULL : lane;
+    return probe.event ? queue_flush(lane->queue) : CLDAG_OK;
+}
+
+static cldag_status do_on_host(struct replayer *replayer, struct lane *lane, const uint64_t *held)
 {
     struct run *const run = replayer->run;
     const struct instruction *const instruction = held_instruction(replayer, held);
     const uint32_t index = (uint32_t)held[HELD_INSTRUCTION];
+    if (lane->copier) {
+        command_copy_on_host(run->binding, index, lane->copier);
+        lane_submitted(lane, index, held[HELD_SERIAL], NULL);
+        return CLDAG_OK;
+    }
     if (instruction->operation == OP_ZERO)
         command_zero(run->binding, index);
     if (instruction->operation == OP_TEST)
@@ -127,7 +199,8 @@ cldag_status submit_first(struct replayer *replayer, struct lane *lane)
     const size_t words = held_words(replayer->plan, held_instruction(replayer, held));
     if (replayer->unflushed != lane)
         TRY(flush_submitted(replayer));
-    TRY(lane_is_queue(lane->index) ? enqueue(replayer, lane, held)
+    TRY(lane_is_queue(lane->index) ? blame_instruction(replayer, (uint32_t)held[HELD_INSTRUCTION],
+                                                       send(replayer, lane, held))
                                    : do_on_host(replayer, lane, held));
     lane_drop_held(lane, words);
     replayer->held_count--;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void team_init(struct team *team, const struct driver *driver)
+void team_init(struct team *team, struct driver *driver)
 {
     *team = (struct team){.driver = driver,
                           .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -12,7 +12,7 @@ typedef device_set domain_set;
 typedef cldag_status team_job(void *user, uint32_t domain);
 
 struct team {
-    const struct driver *driver;
+    struct driver *driver;
     bool stays_put; /* its threads are too short-lived to be worth moving near their devices */
     pthread_mutex_t lock;
     pthread_cond_t called, finished;
@@ -28,7 +28,7 @@ struct team {
     struct error failure; /* the job's first */
 };
 
-void team_init(struct team *team, const struct driver *driver);
+void team_init(struct team *team, struct driver *driver);
 
 /* Runs `job` for each of `domains` at once, waits for all, and repeats the first failure. A lone
  * domain is served by the calling thread, which spares two wake-ups. */

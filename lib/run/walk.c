@@ -18,7 +18,7 @@ static cldag_status hold(struct replayer *replayer, struct lane *lane, uint32_t 
     for (uint32_t i = 0; i < instruction->wait_count; i++)
         *word++ = replayer->latest[plan->waits.items[instruction->first_wait + i].instruction];
     for (uint32_t i = 0; task->has_late_values && i < task->argument_count; i++) {
-        const uint32_t loop = plan_arguments(plan, task)[i].loop;
+        const uint32_t loop = plan_argument(plan, task, i)->loop;
         *word++ = loop == NO_INDEX ? 0 : replayer->counts[loop] - 1;
     }
     lane->held.count += held_words(plan, instruction);

@@ -23,9 +23,11 @@ struct parameter {
 
 struct kernel {
     char *name;
-    bool is_renamed; /* by a macro of the driver's, which `name` leaves out */
-    size_t index;    /* within its program */
-    void *program;   /* opaque */
+    bool is_renamed;   /* by a macro of the driver's, which `name` leaves out */
+    uint64_t hash;     /* of its name, and of its program's text and options */
+    size_t text_bytes; /* of its program */
+    size_t index;      /* within its program */
+    void *program;     /* opaque */
     ARRAY(struct parameter) parameters;
     unsigned traits;           /* enum kernel_trait */
     int64_t required_local[3]; /* or zeros */

@@ -9,9 +9,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-struct part_view part_view_of(const struct kernel *kernel, int dimensions,
-                              const int64_t whole_size[3], const int64_t begin[3],
-                              const int64_t end[3])
+struct part_view part_view_of(unsigned traits, int dimensions, const int64_t whole_size[3],
+                              const int64_t begin[3], const int64_t end[3])
 {
     struct part_view view = {.dimensions = dimensions};
     int cuts = 0;
@@ -24,9 +23,9 @@ struct part_view part_view_of(const struct kernel *kernel, int dimensions,
         cut_size = view.is_cut[d] ? whole_size[d] : cut_size;
         is_biased |= view.bias[d] > 0;
     }
-    if (!is_biased && (cuts == 0 || !(kernel->traits & TRAIT_SEES_RANGE)))
+    if (!is_biased && (cuts == 0 || !(traits & TRAIT_SEES_RANGE)))
         return (struct part_view){0};
-    if (!(kernel->traits & TRAIT_SEES_SIZE))
+    if (!(traits & TRAIT_SEES_SIZE))
         return view;
     view.carries_size = cuts == 1 && dimensions < 3 && offset_bias(cut_size) == 0;
     for (int d = 0; d < dimensions && !view.carries_size; d++)
@@ -43,11 +42,14 @@ bool part_view_equal(const struct part_view *a, const struct part_view *b)
            memcmp(a->bias, b->bias, sizeof a->bias) == 0;
 }
 
-/* Defines a built-in anew: as `cut` along a cut dimension, and else as the driver has it. */
+/* Defines a built-in anew: as `cut` along a cut dimension, as `unused` along the one that a batch
+ * would take, and else as the driver has it. */
 static void add_correction(struct text *text, const struct part_view *view, const char *name,
-                           const char *cut)
+                           int unused, const char *cut)
 {
     text_format(text, "size_t cldag_%s(uint cldag_d) { return ", name);
+    if (view->dimensions < 3)
+        text_format(text, "cldag_d == %d ? %d : ", view->dimensions, unused);
     for (int d = 0; d < view->dimensions; d++)
         if (view->is_cut[d])
             text_format(text, "cldag_d == %d ? (%s) : ", d, cut);
@@ -71,18 +73,19 @@ static void add_functions(struct text *text, const struct part_view *view)
     add_table(text, "cldag_size", view->size);
     text_format(text,
                 "uint cldag_get_work_dim(void) { return %d; }\n"
+                "size_t cldag_member(void) { return get_global_id(cldag_get_work_dim()); }\n"
                 "size_t cldag_get_global_offset(uint cldag_d) { (void)cldag_d; return 0; }\n"
                 "size_t cldag_get_global_id(uint cldag_d) {\n"
                 "  return cldag_d < cldag_get_work_dim() ?\n"
                 "    get_global_id(cldag_d) + cldag_bias(cldag_d) : 0; }\n",
                 view->dimensions);
-    add_correction(text, view, "get_global_size",
+    add_correction(text, view, "get_global_size", 1,
                    view->carries_size ? "get_global_id(cldag_get_work_dim())"
                                       : "cldag_size(cldag_d)");
-    add_correction(text, view, "get_num_groups",
+    add_correction(text, view, "get_num_groups", 1,
                    "cldag_get_global_size(cldag_d) / get_local_size(cldag_d)");
     add_correction(
-        text, view, "get_group_id",
+        text, view, "get_group_id", 0,
         "(cldag_get_global_id(cldag_d) - get_local_id(cldag_d)) / get_local_size(cldag_d)");
     text_format(text, "size_t cldag_get_global_linear_id(void) {\n"
                       "  return (cldag_get_global_id(2) * cldag_get_global_size(1) +\n"
@@ -113,62 +116,9 @@ static void prepare_wrappers(struct text *text, const char *program,
             forget_macro(text, line.operand);
 }
 
-static const char *address_space(const struct parameter *parameter)
-{
-    return parameter->kind == PARAMETER_CONSTANT ? "__constant" : "__global";
-}
-
-/* Pointers pass through void, so their types, which drivers cannot always spell, are not needed. */
-static void add_parameter(struct text *text, const struct parameter *parameter, size_t i)
-{
-    if (parameter_is_buffer(parameter))
-        text_format(text, "%s %schar *%scldag_%zu", address_space(parameter),
-                    parameter->is_const ? "const " : "", parameter->is_restrict ? "restrict " : "",
-                    i);
-    else if (parameter->kind == PARAMETER_LOCAL)
-        text_format(text, "__local long16 *cldag_%zu", i); /* the strictest alignment */
-    else
-        text_format(text, "%s cldag_%zu", parameter->type_name, i);
-}
-
-static void add_argument(struct text *text, const struct parameter *parameter, size_t i)
-{
-    if (parameter_is_buffer(parameter))
-        text_format(text, "(%s void *)(cldag_%zu - cldag_origin_%zu)", address_space(parameter), i,
-                    i);
-    else
-        text_format(text, "%scldag_%zu",
-                    parameter->kind == PARAMETER_LOCAL ? "(__local void *)" : "", i);
-}
-
-static void add_wrapper(struct text *text, const struct kernel *kernel)
-{
-    const struct parameter *const parameters = kernel->parameters.items;
-    const size_t count = kernel->parameters.count;
-    const int64_t *const local = kernel->required_local;
-    if (local[0] > 0)
-        text_format(
-            text, "__attribute__((reqd_work_group_size(%" PRId64 ", %" PRId64 ", %" PRId64 ")))\n",
-            local[0], local[1], local[2]);
-    text_format(text, "__kernel void " WRAPPER_PREFIX "%s(", kernel->name);
-    for (size_t i = 0; i < count; i++) {
-        text_format(text, "%s", i > 0 ? ", " : "");
-        add_parameter(text, &parameters[i], i);
-    }
-    for (size_t i = 0; i < count; i++)
-        if (parameter_is_buffer(&parameters[i]))
-            text_format(text, ", ulong cldag_origin_%zu", i);
-    text_format(text, ")\n{ %s(", kernel->name);
-    for (size_t i = 0; i < count; i++) {
-        text_format(text, "%s", i > 0 ? ", " : "");
-        add_argument(text, &parameters[i], i);
-    }
-    text_format(text, "); }\n");
-}
-
 static cldag_status write_part(const char *program, const struct names *option_macros,
                                const kernel_list *kernels, const struct part_view *view,
-                               char **text)
+                               const struct merged_form *merged, char **text)
 {
     struct text whole = {0};
     if (view->dimensions > 0) {
@@ -181,19 +131,21 @@ static cldag_status write_part(const char *program, const struct names *option_m
     text_format(&whole, "#line 1 \"<cldag wrappers>\"\n");
     prepare_wrappers(&whole, program, option_macros);
     text_format(&whole, "typedef char cldag_salt_%" PRIu32 ";\n", view->salt);
+    if (merged)
+        wrapper_write_merged(&whole, merged);
     ARRAY_EACH (const struct kernel, kernel, kernels)
-        if (kernel->can_be_wrapped && kernel->parameters.count > 0)
-            add_wrapper(&whole, kernel);
+        if (!merged && kernel->can_be_wrapped && kernel->parameters.count > 0)
+            wrapper_write(&whole, kernel);
     return text_finish(&whole, text);
 }
 
 cldag_status part_text(const struct source *source, const kernel_list *kernels,
-                       const struct part_view *view, char **text)
+                       const struct part_view *view, const struct merged_form *merged, char **text)
 {
     struct options options;
     cldag_status status = options_parse(source->options, &options);
     if (status == CLDAG_OK)
-        status = write_part(source->text, &options.macros, kernels, view, text);
+        status = write_part(source->text, &options.macros, kernels, view, merged, text);
     options_free(&options);
     return status;
 }

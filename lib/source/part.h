@@ -1,15 +1,11 @@
 /* The text that lets a part of a launch run on a slab of a buffer as if both were whole.
  *
- * Macros over the work-item built-ins describe the whole launch. A wrapper for each kernel takes
- * the byte at which each slab starts, after the kernel's own arguments, and calls the kernel with
- * its pointers moved back by that much. */
+ * Macros over the work-item built-ins describe the whole launch, and wrappers move the pointers. */
 #ifndef CLDAG_SOURCE_PART_H
 #define CLDAG_SOURCE_PART_H
 
-#include "source/kernel.h"
 #include "source/source.h"
-
-#define WRAPPER_PREFIX "cldag_part_"
+#include "source/wrapper.h"
 
 /* How the built-ins are corrected. All zeros leaves them alone. Each view costs a build. */
 struct part_view {
@@ -29,15 +25,16 @@ static inline int64_t offset_bias(int64_t offset)
     return offset & ~(int64_t)INT32_MAX;
 }
 
-/* The view that `kernel` needs for the work-items from `begin` to `end` out of `whole_size`. */
-struct part_view part_view_of(const struct kernel *kernel, int dimensions,
-                              const int64_t whole_size[3], const int64_t begin[3],
-                              const int64_t end[3]);
+/* The view that a kernel with these traits needs for the work-items from `begin` to `end` out of
+ * `whole_size`. */
+struct part_view part_view_of(unsigned traits, int dimensions, const int64_t whole_size[3],
+                              const int64_t begin[3], const int64_t end[3]);
 
 bool part_view_equal(const struct part_view *a, const struct part_view *b);
 
-/* The program with its macros and wrappers. The caller frees `text`. */
+/* The program with its macros, and its wrappers or else the one `merged` kernel. The caller frees
+ * `text`. */
 cldag_status part_text(const struct source *source, const kernel_list *kernels,
-                       const struct part_view *view, char **text);
+                       const struct part_view *view, const struct merged_form *merged, char **text);
 
 #endif

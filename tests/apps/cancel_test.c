@@ -169,6 +169,7 @@ START_TEST(progress_rises_to_one)
         cldag_add_repeat(f.graph, body, 1000);
         cldag_add_barrier(f.graph);
         cldag_add_native(f.graph, await_reports, &watcher);
+        cldag_add_barrier(f.graph);
     }
     cldag_graph_on_progress(f.graph, watch, &watcher);
     ASSERT_OK(cldag_run(f.graph));

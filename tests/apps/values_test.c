@@ -10,6 +10,8 @@ static uint64_t settle(const struct fixture *f)
 {
     for (int run = 0; run < 3; run++)
         ASSERT_OK(cldag_run(f->graph));
+    /* No drift of the measured costs is then large enough for another. */
+    f->graph->tuning.replans = 1000;
     return f->context->plans_made;
 }
 

@@ -177,7 +177,8 @@ START_TEST(processes_share_an_empty_cache)
         ck_assert(wait(&status) > 0 && status == 0);
     }
     cldag_context *const context = open_one_device();
-    ck_assert_uint_eq(count_files(FOLDER "/*"), 1);
+    /* The program's, and the costs. */
+    ck_assert_uint_eq(count_files(FOLDER "/*"), 2);
     /* A slow process may have put its count of builds over a binary. */
     fill_is_hit(context, 1);
     ck_assert(fill_is_hit(context, 1));

@@ -55,16 +55,24 @@ END_TEST
 static const struct layer_faults changes[] = {
     {.driver_version = "another"}, {.device_name = "another"}, {.platform_version = "another"}};
 
+/* A context asks about its devices as it opens. */
+static bool hits_with(struct layer_faults faults)
+{
+    layer_set_faults(faults);
+    cldag_context *const context = open_one_device();
+    const bool is_hit = fill_is_hit(context, 1);
+    warm_fill(context, 1);
+    cldag_context_free(context);
+    return is_hit;
+}
+
 START_TEST(another_driver_or_device_builds_again)
 {
     cldag_context *const context = open_one_device();
     warm_fill(context, 1);
-    layer_set_faults(changes[_i]);
-    ck_assert(!fill_is_hit(context, 1));
-    warm_fill(context, 1);
-    layer_set_faults((struct layer_faults){0});
-    ck_assert(fill_is_hit(context, 1));
     cldag_context_free(context);
+    ck_assert(!hits_with(changes[_i]));
+    ck_assert(hits_with((struct layer_faults){0}));
 }
 END_TEST
 

@@ -1,6 +1,6 @@
 #include "compile/imagined.h"
 
-#include "plan/verify.h"
+#include "plan/verify/verify.h"
 
 struct cldag_buffer {
     struct buffer buffer;
@@ -19,18 +19,19 @@ static void *keep(size_t size)
 struct machine imagined_gpus(uint32_t count, enum split_mode split)
 {
     struct machine machine = {.device_count = count, .domain_count = count, .split = split};
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         machine.devices[i] = (struct device){.name = "Imagined GPU",
                                              .kind = CLDAG_DEVICE_GPU,
+                                             .compute_units = 132,
                                              .domain = i,
                                              .island = i,
                                              .lanes_share_allocations = true,
                                              .memory_bytes = UINT64_C(80) << 30,
                                              .largest_allocation = UINT64_C(20) << 30,
-                                             .bytes_per_second = 3e12,
-                                             .parallel_items = 270000,
-                                             .link_bytes_per_second = 12e9,
-                                             .launch_seconds = 5e-6};
+                                             .window_alignment = 512};
+        device_estimate(&machine.devices[i], 2000);
+    }
+    machine_size_host(&machine, 16 * count, UINT64_C(1) << 40);
     return machine;
 }
 
@@ -63,6 +64,7 @@ static struct kernel *imagined_kernel(size_t count)
 {
     struct kernel *const kernel = keep(sizeof *kernel);
     *kernel = (struct kernel){.name = "imagined",
+                              .hash = UINT64_C(1) << 40,
                               .group_limit = 1024,
                               .safe_group = 256,
                               .local_limit = {1024, 1024, 64},
@@ -150,7 +152,7 @@ cldag_node *add_repeat(struct graph *graph, struct graph *body, uint64_t times)
 cldag_node *add_while(struct graph *graph, cldag_buffer *tested, struct graph *body, uint64_t limit)
 {
     const struct block_node block = {
-        {body}, limit, &tested->buffer, {COMPARE_NONZERO, .type = CLDAG_FLOAT}};
+        {body}, limit, &tested->buffer, .condition = {COMPARE_NONZERO, .type = CLDAG_FLOAT}};
     cldag_node *node;
     ASSERT_OK(graph_add_block(graph, limit == 1 ? NODE_IF : NODE_WHILE, &block, &node));
     return node;
@@ -162,10 +164,18 @@ cldag_node *pinned(cldag_node *node, uint32_t device)
     return node;
 }
 
-const struct plan *plan_of(const struct graph *graph, const struct machine *machine)
+const struct plan *plan_with(const struct graph *graph, const struct machine *machine,
+                             struct compile_options options)
 {
     struct plan *const plan = keep(sizeof *plan);
-    ASSERT_OK(compile(graph, machine, plan));
+    ASSERT_OK(compile(graph, machine, &options, plan));
+    return plan;
+}
+
+const struct plan *plan_of(const struct graph *graph, const struct machine *machine)
+{
+    const struct plan *const plan =
+        plan_with(graph, machine, (struct compile_options){.stays_plain = true});
     ASSERT_OK(plan_verify(plan, machine));
     ARRAY_EACH (const struct plan_buffer, buffer, &plan->buffers)
         ASSERT_OK(region_map_paste(&((struct buffer *)buffer->handle)->layout,

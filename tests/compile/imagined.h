@@ -36,6 +36,10 @@ cldag_node *add_while(struct graph *graph, cldag_buffer *tested, struct graph *b
                       uint64_t limit);
 cldag_node *pinned(cldag_node *node, uint32_t device);
 
+/* Only compiles. */
+const struct plan *plan_with(const struct graph *graph, const struct machine *machine,
+                             struct compile_options options);
+
 /* Compiles and verifies a graph, and leaves its buffers' data where the plan would. */
 const struct plan *plan_of(const struct graph *graph, const struct machine *machine);
 

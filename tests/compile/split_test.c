@@ -99,6 +99,8 @@ START_TEST(gives_shares_by_speed_and_leaves_a_slow_device_out)
     struct machine machine = imagined_gpus(3, SPLIT_AUTO);
     machine.devices[1].bytes_per_second /= 3;
     machine.devices[2].bytes_per_second /= 50;
+    machine.devices[1].model = 1;
+    machine.devices[2].model = 2;
     struct graph *const graph = imagined_graph();
     const cldag_node *node = ADD_KERNEL(graph, CLDAG_RANGE(1 << 30),
                                         cldag_out(imagined_buffer(CLDAG_SHAPE(1 << 30)), "[x]"));
@@ -179,10 +181,11 @@ START_TEST(splits_a_buffer_that_no_one_device_could_hold)
     struct graph *const whole = imagined_graph();
     ADD_KERNEL(whole, CLDAG_RANGE(1), cldag_inout(huge, NULL, NULL));
     struct plan plan;
-    ck_assert_int_eq(compile(whole, &machine, &plan), CLDAG_ERROR_MEMORY);
+    ck_assert_int_eq(compile(whole, &machine, &(struct compile_options){0}, &plan),
+                     CLDAG_ERROR_MEMORY);
     ASSERT_ERROR_SAYS("node 0 (kernel \"imagined\")");
     ASSERT_ERROR_SAYS("needs 68719476736 bytes");
-    ASSERT_ERROR_SAYS("allows 21474836480");
+    ASSERT_ERROR_SAYS("21474836480 for one buffer");
 }
 END_TEST
 

@@ -19,6 +19,8 @@ void intercept_programs(cl_icd_dispatch *table);
 void record_command(const struct layer_command *command);
 void record_objects(long change);
 void record_events(long change);
+void record_allocation(cl_mem memory, const void *host, size_t bytes);
+void record_release(cl_mem memory);
 
 /* A gate holds back the commands that a queue gets after it. */
 void gate_until_flush(cl_command_queue queue);

@@ -63,4 +63,8 @@ size_t layer_binary_programs(void);
 long layer_live_objects(void);
 long layer_peak_events(void);
 
+/* The most memory that buffers have taken at once on all devices together, each until its first
+ * release. Pinned host memory does not count. */
+long layer_peak_bytes(void);
+
 #endif

@@ -30,7 +30,10 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
     record_command(&(struct layer_command){.action = LAYER_ALLOCATE,
                                            .device = place_in_platform(first_device_of(context)),
                                            .bytes = bytes});
-    return created(driver->clCreateBuffer(context, flags, bytes, host, status));
+    cl_mem memory = driver->clCreateBuffer(context, flags, bytes, host, status);
+    if (memory && !(flags & CL_MEM_ALLOC_HOST_PTR))
+        record_allocation(memory, host, bytes);
+    return created(memory);
 }
 
 static cl_mem create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
@@ -103,6 +106,12 @@ static cl_int flush_and_release_queue(cl_command_queue queue)
     return release_CommandQueue(queue);
 }
 
+static cl_int release_memory(cl_mem memory)
+{
+    record_release(memory);
+    return release_MemObject(memory);
+}
+
 void intercept_objects(cl_icd_dispatch *table)
 {
     table->clCreateContext = create_context;
@@ -114,7 +123,8 @@ void intercept_objects(cl_icd_dispatch *table)
     table->clCreateUserEvent = create_user_event;
     INTERCEPT_REFERENCES(table, Context);
     INTERCEPT_REFERENCES(table, CommandQueue);
-    INTERCEPT_REFERENCES(table, MemObject);
+    table->clRetainMemObject = retain_MemObject;
+    table->clReleaseMemObject = release_memory;
     INTERCEPT_REFERENCES(table, Program);
     INTERCEPT_REFERENCES(table, Kernel);
     INTERCEPT_REFERENCES(table, Event);

@@ -8,7 +8,13 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct layer_command *history;
 static size_t history_count, history_capacity;
-static long live_objects, live_events, peak_events;
+static long live_objects, live_events, peak_events, live_bytes, peak_bytes;
+static struct held {
+    cl_mem memory;
+    uintptr_t host;
+    size_t bytes;
+    struct held *next;
+} * held;
 
 void record_command(const struct layer_command *command)
 {
@@ -35,6 +41,38 @@ void record_events(long change)
     live_events += change;
     if (live_events > peak_events)
         peak_events = live_events;
+    pthread_mutex_unlock(&lock);
+}
+
+/* A buffer over another's host memory takes no more. */
+void record_allocation(cl_mem memory, const void *host, size_t bytes)
+{
+    struct held *const added = malloc(sizeof *added);
+    REQUIRE(added != NULL);
+    pthread_mutex_lock(&lock);
+    for (const struct held *other = held; host && other; other = other->next)
+        if (other->host && (uintptr_t)host - other->host < other->bytes)
+            bytes = 0;
+    *added = (struct held){memory, (uintptr_t)host, bytes, held};
+    held = added;
+    live_bytes += (long)bytes;
+    if (live_bytes > peak_bytes)
+        peak_bytes = live_bytes;
+    pthread_mutex_unlock(&lock);
+}
+
+void record_release(cl_mem memory)
+{
+    pthread_mutex_lock(&lock);
+    struct held **link = &held;
+    while (*link && (*link)->memory != memory)
+        link = &(*link)->next;
+    struct held *const found = *link;
+    if (found) {
+        live_bytes -= (long)found->bytes;
+        *link = found->next;
+        free(found);
+    }
     pthread_mutex_unlock(&lock);
 }
 
@@ -70,4 +108,9 @@ long layer_live_objects(void)
 long layer_peak_events(void)
 {
     return peak_events;
+}
+
+long layer_peak_bytes(void)
+{
+    return peak_bytes;
 }

@@ -65,7 +65,9 @@ struct sample {
     struct store stores[STORES];
     uint32_t slabs[BUFFERS];
     struct task tasks[TASKS];
+    struct task_data data[TASKS];
     struct task_argument arguments[ARGUMENTS];
+    uint32_t argument_numbers[ARGUMENTS];
     struct instruction code[INSTRUCTIONS];
     struct wait waits[INSTRUCTIONS * WAITS_EACH];
     struct footprint *first, *all;
@@ -80,13 +82,14 @@ static inline void build_data(struct sample *s)
                                              .element_size = 4,
                                              .is_temporary = i == PRIVATE,
                                              .touched = line(0, length)};
-        s->stores[i] = (struct store){STORE_SLAB, i, .end_row = length};
+        s->stores[i] = (struct store){STORE_SLAB, .buffer = i, .end_row = length};
         s->slabs[i] = i;
         set_line(&s->buffers[i].layout_before, 0, length, i != PRIVATE);
         set_line(&s->buffers[i].layout_after, 0, length, i != PRIVATE);
     }
-    s->stores[TESTED] = s->stores[VALUE] = (struct store){STORE_MIRROR, FLAG, .bytes = 4};
-    s->stores[MIRROR] = (struct store){STORE_MIRROR, DATA, .bytes = sizeof(float[LENGTH])};
+    s->stores[TESTED] = s->stores[VALUE] = (struct store){STORE_MIRROR, .buffer = FLAG, .bytes = 4};
+    s->stores[MIRROR] =
+        (struct store){STORE_MIRROR, .buffer = DATA, .bytes = sizeof(float[LENGTH])};
 }
 
 static inline void build_arguments(struct sample *s)
@@ -109,13 +112,9 @@ static inline void build_arguments(struct sample *s)
 }
 
 static inline struct task launch_task(enum task_kind kind, void *node, uint32_t first,
-                                      uint32_t count)
+                                      uint16_t count)
 {
-    return (struct task){kind,
-                         node,
-                         .range = line(0, 1),
-                         .first_argument = first,
-                         .argument_count = count,
+    return (struct task){kind, .node = node, .first_argument = first, .argument_count = count,
                          .has_late_values = true};
 }
 
@@ -123,28 +122,23 @@ static inline struct task mirror_task(struct sample *s, enum task_kind kind, uin
                                       uint32_t mirror)
 {
     const uint32_t buffer = s->stores[mirror].buffer;
-    return (struct task){kind,
-                         &s->nodes[helped],
-                         .is_helper = true,
-                         .range = s->buffers[buffer].extent,
-                         .buffer = buffer,
+    return (struct task){kind, .node = &s->nodes[helped], .is_helper = true, .buffer = buffer,
                          .host = mirror};
 }
 
 static inline void build_tasks(struct sample *s)
 {
+    static const struct condition branches[] = {{COMPARE_NONZERO, .is_negated = false},
+                                                {COMPARE_NONZERO, .is_negated = true}};
     struct task *const tasks = s->tasks;
     tasks[FETCH_TESTED] = mirror_task(s, TASK_DOWNLOAD, THEN, TESTED);
-    tasks[THEN] = (struct task){TASK_REPEAT,
-                                &s->nodes[THEN],
-                                .end = OTHERWISE,
-                                .buffer = FLAG,
-                                .host = TESTED,
-                                .times = 1,
-                                .condition = {COMPARE_NONZERO}};
+    tasks[THEN] = (struct task){
+        TASK_REPEAT, .node = &s->nodes[THEN],  .end = OTHERWISE, .buffer = FLAG, .host = TESTED,
+        .times = 1,  .condition = &branches[0]};
     tasks[OTHERWISE] = tasks[THEN];
     tasks[OTHERWISE].end = FETCH_VALUE;
-    tasks[THEN].is_counted = tasks[OTHERWISE].condition.is_negated = true;
+    tasks[OTHERWISE].condition = &branches[1];
+    tasks[THEN].is_counted = true;
     tasks[STEP] = launch_task(TASK_KERNEL, &s->nodes[STEP], STEP_FLAG, 2);
     tasks[FETCH_VALUE] = mirror_task(s, TASK_DOWNLOAD, SCATTER, VALUE);
     tasks[SCATTER] = launch_task(TASK_KERNEL, &s->nodes[SCATTER], SCATTER_DATA, 2);
@@ -155,6 +149,9 @@ static inline void build_tasks(struct sample *s)
     tasks[FETCH_DATA] = mirror_task(s, TASK_DOWNLOAD, FUNCTION, MIRROR);
     tasks[FUNCTION] = launch_task(TASK_CALL, &s->nodes[FUNCTION], FUNCTION_DATA, 1);
     tasks[SEND_DATA] = mirror_task(s, TASK_UPLOAD, FUNCTION, MIRROR);
+    for (int i = 0; i < TASKS; i++)
+        s->data[i].range = line(0, i == FETCH_DATA || i == SEND_DATA ? LENGTH : 1);
+    link_tasks(&s->plan, s->data);
 }
 
 /* The instruction that does the whole of a task, in the way that `operation` can. */
@@ -163,16 +160,16 @@ static inline void put(struct sample *s, uint32_t index, enum operation operatio
 {
     const struct task *const done = &s->tasks[task];
     const bool is_download = done->kind == TASK_DOWNLOAD;
-    s->code[index] = (struct instruction){operation,
-                                          lane,
-                                          task,
-                                          .starts_task = true,
-                                          .signals = true,
-                                          .buffer = done->buffer,
-                                          .from = is_download ? done->buffer : done->host,
-                                          .to = is_download ? done->host : done->buffer,
-                                          .box = done->range,
-                                          .times = done->times};
+    struct instruction *const made = &s->code[index];
+    *made = (struct instruction){operation,    .starts_task = true, .signals = true,
+                                 .lane = lane, .task = task,        .box = *done->range};
+    if (operation == OP_LOOP)
+        made->times = done->times;
+    if (operation == OP_COPY || operation == OP_TEST) {
+        made->buffer = done->buffer;
+        made->from = is_download ? done->buffer : done->host;
+        made->to = is_download ? done->host : done->buffer;
+    }
 }
 
 static inline void build_code(struct sample *s)
@@ -210,11 +207,13 @@ static const struct {
 static inline void sample_build(struct sample *s)
 {
     *s = (struct sample){.machine.device_count = 1, .plan.device_count = 1};
+    s->machine.devices[0].compute_units = 1;
     POINT_AT(s->plan.buffers, s->buffers);
     POINT_AT(s->plan.stores, s->stores);
     POINT_AT(s->plan.slabs, s->slabs);
     POINT_AT(s->plan.tasks, s->tasks);
     POINT_AT(s->plan.arguments, s->arguments);
+    POINT_AT(s->plan.argument_numbers, s->argument_numbers);
     POINT_AT(s->plan.instructions, s->code);
     POINT_AT(s->plan.waits, s->waits);
     build_data(s);

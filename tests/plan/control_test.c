@@ -35,6 +35,7 @@ START_TEST(instructions_must_suit_their_lanes_and_tasks)
     REFUSED("wrong kind of lane", s.code[CALL].lane = CONTROL_0);
     REFUSED("wrong kind of lane", s.code[TEST_THEN].lane = COMPUTE_0);
     REFUSED("wrong kind of lane", s.code[DO_STEP].lane = CALLS);
+    REFUSED("wrong kind of lane", s.code[DO_STEP].lane = UPLOAD_0);
     REFUSED("marker with a lane", s.code[COUNT].lane = COMPUTE_0);
     REFUSED("no host function", s.code[CALL].task = STEP);
     REFUSED("without its mirror", s.arguments[FUNCTION_DATA].mirror = VALUE);
@@ -60,7 +61,7 @@ START_TEST(each_decision_needs_a_test_of_the_right_value)
     REFUSED("not its task's limit", s.code[IF].times = 2);
     REFUSED("before the last decision", put(&s, SPARE, OP_TEST, CONTROL_0, THEN));
     REFUSED("decides nothing", do_nothing_at(ELSE), do_nothing_at(END_ELSE));
-    REFUSED("instruction 2: element [0][0][0] of buffer 0 is stale", do_nothing_at(GET_TESTED));
+    REFUSED("instruction 2: the mirror 3 was not filled", do_nothing_at(GET_TESTED));
     REFUSED("another value than the other branch", fetch_again_between_the_branches());
 }
 END_TEST
@@ -113,10 +114,10 @@ START_TEST(mirrors_must_be_filled_and_sent_back)
 {
     REFUSED("mirror 4 was not filled", do_nothing_at(GET_VALUE));
     REFUSED("mirror 5 was not filled",
-            s.code[GET_DATA].box = s.tasks[FETCH_DATA].range = line(0, 7));
+            s.code[GET_DATA].box = s.data[FETCH_DATA].range = line(0, 7));
     REFUSED("for another node", s.arguments[SCATTER_VALUE].mirror = TESTED);
-    REFUSED("names device 0: element [7]",
-            s.code[PUT_DATA].box = s.tasks[SEND_DATA].range = line(0, 7));
+    REFUSED("mirror 5 is never uploaded",
+            s.code[PUT_DATA].box = s.data[SEND_DATA].range = line(0, 7));
     ACCEPTED(do_nothing_at(GET_DATA), s.arguments[FUNCTION_DATA].reads = NULL,
              s.arguments[FUNCTION_DATA].discards = true);
 }
@@ -131,9 +132,21 @@ START_TEST(private_copies_must_be_cleared_and_merged)
 }
 END_TEST
 
+/* The merge stands between the call and its upload, where the data is still as it was. */
+static void read_after_the_call(void)
+{
+    s.arguments[MERGE_DATA].writes = NULL;
+    put(&s, DO_MERGE, OP_COPY, COMPUTE_0, FETCH_DATA);
+    put(&s, GET_DATA, OP_CALL, CALLS, FUNCTION);
+    put(&s, CALL, OP_LAUNCH, COMPUTE_0, MERGE);
+    add_wait(&s.plan, GET_DATA, DO_MERGE);
+    add_wait(&s.plan, CALL, GET_DATA);
+}
+
 START_TEST(only_independent_tasks_may_change_places)
 {
     REFUSED("15 goes ahead of 16", s.tasks[MERGE].parent = SEND_DATA);
+    ACCEPTED(read_after_the_call());
     ACCEPTED(s.tasks[CLEAR].parent = OTHERWISE);
 }
 END_TEST

@@ -3,12 +3,12 @@
 #define CLDAG_TESTS_PLAN_HAND_BUILT_H
 
 #include "geometry/scope.h"
-#include "plan/verify.h"
+#include "plan/verify/verify.h"
 #include "support/suite.h"
 
 enum { LENGTH = 8, WAITS_EACH = 4 };
-enum { COMPUTE_0, UPLOAD_0, DOWNLOAD_0, CONTROL_0, CALLS };
-enum { COMPUTE_1 = LANES_PER_DEVICE, UPLOAD_1, DOWNLOAD_1 };
+enum { COMPUTE_0, UPLOAD_0 = LANE_UPLOAD, DOWNLOAD_0, CONTROL_0, CALLS };
+enum { COMPUTE_1 = LANES_PER_DEVICE, UPLOAD_1 = COMPUTE_1 + LANE_UPLOAD, DOWNLOAD_1 };
 
 #define POINT_AT(array, fixed) ((array).items = (fixed), (array).count = COUNT_OF(fixed))
 
@@ -21,6 +21,23 @@ static inline void set_line(struct region_map *layout, int64_t begin, int64_t en
 {
     const struct box box = line(begin, end);
     ASSERT_OK(region_map_set(layout, &box, set));
+}
+
+/* What a task points to. */
+struct task_data {
+    struct box range;
+    int64_t local[DIMENSIONS];
+};
+
+/* Each argument of the plan gets its own index for a number. */
+static inline void link_tasks(const struct plan *plan, const struct task_data *data)
+{
+    for (uint32_t i = 0; i < plan->tasks.count; i++) {
+        plan->tasks.items[i].range = &data[i].range;
+        plan->tasks.items[i].local = data[i].local;
+    }
+    for (uint32_t i = 0; i < plan->argument_numbers.count; i++)
+        plan->argument_numbers.items[i] = i;
 }
 
 static inline struct task_argument argument(uint32_t buffer, const struct footprint *reads,
@@ -39,6 +56,26 @@ static inline void add_wait(const struct plan *plan, uint32_t waiter, uint32_t t
     instruction->first_wait = waiter * WAITS_EACH;
     plan->waits.items[instruction->first_wait + instruction->wait_count++].instruction = target;
     plan->instructions.items[target].signals = true;
+}
+
+/* Replaces the waits by a chain through all instructions. The plan has one loop. */
+static inline void serialise(const struct plan *plan)
+{
+    uint32_t previous = NO_INDEX;
+    uint32_t loop = NO_INDEX;
+    for (uint32_t i = 0; i < plan->instructions.count; i++) {
+        struct instruction *const instruction = &plan->instructions.items[i];
+        instruction->wait_count = 0;
+        if (instruction->operation == OP_LOOP)
+            loop = i;
+        if (instruction->operation == OP_END_LOOP)
+            add_wait(plan, loop + 1, previous);
+        if (instruction->lane == NO_INDEX)
+            continue;
+        if (previous != NO_INDEX)
+            add_wait(plan, i, previous);
+        previous = i;
+    }
 }
 
 /* NULL `words` mean that the plan must have passed. */

@@ -36,7 +36,7 @@ START_TEST(right_plans_pass)
 {
     ACCEPTED(s.code[LOOP].times = s.tasks[REPEAT].times = 2);
     ACCEPTED(s.code[LOOP].times = s.tasks[REPEAT].times = UINT64_MAX);
-    ACCEPTED(s.tasks[BLUR].local[0] = s.code[BLUR_0].local[0] = s.code[BLUR_1].local[0] = 4);
+    ACCEPTED(s.data[BLUR].local[0] = s.code[BLUR_0].local[0] = s.code[BLUR_1].local[0] = 4);
     ACCEPTED(use_scratch(), link_devices());
     ACCEPTED(s.code[PUT_0].box = s.code[PUT_1].box = line(0, 8));
     ACCEPTED(s.stores[OUTPUT].host = s.stores[INPUT].host);
@@ -52,6 +52,8 @@ START_TEST(tables_must_agree)
     REFUSED("is not the slab", s.slabs[GRID_0] = STORES);
     REFUSED("missing from the table", s.slabs[GRID_0] = NO_INDEX);
     REFUSED("store 4 is out of range", s.stores[HALO_0].device = DEVICES);
+    REFUSED("store 0 is out of range", s.stores[GRID_0].is_paged = true);
+    REFUSED("use plan_verify_lowered", s.plan.is_lowered = true);
     REFUSED("store 6 is out of range", s.stores[INPUT].buffer = BUFFERS);
     REFUSED("device out of range", set_line(&s.buffers[GRID].layout_before, 0, 1, 4));
     REFUSED("device out of range", set_line(&s.buffers[GRID].layout_after, 0, 1, 4));
@@ -67,6 +69,9 @@ START_TEST(indices_must_be_in_range)
     REFUSED("operation out of range", s.code[ZERO].operation = OP_COUNT + 1);
     REFUSED("store out of range", s.code[PUT_0].to = STORES);
     REFUSED("arguments out of range", s.tasks[BACK].argument_count = 3);
+    REFUSED("arguments out of range", s.argument_numbers[3] = 4);
+    REFUSED("lane out of range", s.code[BLUR_0].lane = COMPUTE_0 + 2);
+    REFUSED("lane out of range", s.code[PUT_0].lane = LANE_INBOUND, s.machine.copiers = 1);
     REFUSED("waits out of range", s.code[ZERO].first_wait = UINT32_MAX);
     REFUSED("instruction out of range", s.waits[s.code[ZERO].first_wait].instruction = NO_INDEX);
 }
@@ -80,7 +85,7 @@ START_TEST(accesses_must_fit_their_stores)
     REFUSED("outside the rows", s.stores[GRID_0].end_row = 4);
     REFUSED("outside the rows", s.stores[BLURRED_1].first_row = 5);
     REFUSED("outside the bytes", s.stores[OUTPUT].view.pitch[0] = 5);
-    REFUSED("that its task does not", s.tasks[UPLOAD].range = line(1, 8));
+    REFUSED("that its task does not", s.data[UPLOAD].range = line(1, 8));
     REFUSED("says that it touches", s.buffers[BLANK].touched = line(0, 7));
     REFUSED("untouched or temporary", s.buffers[GRID].touched = line(0, 7));
     REFUSED("untouched or temporary", s.buffers[GRID].is_temporary = true);
@@ -93,8 +98,23 @@ START_TEST(accesses_must_fit_their_stores)
 }
 END_TEST
 
+static void relay_directly(void)
+{
+    s.machine.devices[0].exposes_slabs = s.machine.devices[1].exposes_slabs = true;
+    s.code[RECEIVE_0].from = GRID_1;
+    serialise(&s.plan);
+}
+
 START_TEST(copies_must_be_possible)
 {
+    ACCEPTED(relay_directly());
+    ACCEPTED(relay_directly(), s.code[RECEIVE_0].lane = COMPUTE_0 + 1);
+    REFUSED("need a relay", relay_directly(), s.code[RECEIVE_0].lane = DOWNLOAD_1);
+    REFUSED("need a relay", relay_directly(), s.machine.devices[1].exposes_slabs = false);
+    REFUSED("need a relay", relay_directly(), use_scratch());
+    ACCEPTED(relay_directly(), s.buffers[GRID].is_external = true);
+    REFUSED("need a relay", relay_directly(), s.buffers[GRID].is_external = true,
+            s.code[RECEIVE_1].from = GRID_0);
     REFUSED("neither end", s.code[PUT_0].to = HALO_0);
     REFUSED("neither end", s.code[PUT_0].lane = UPLOAD_1);
     REFUSED("onto itself", s.code[SEND_0].to = GRID_0);
@@ -110,8 +130,8 @@ START_TEST(executions_must_do_their_whole_task_once)
     REFUSED("no kernel", s.code[BLUR_0].task = JOIN);
     REFUSED("outside the range", s.code[BACK_1].box = line(4, 9));
     REFUSED("a second time", s.code[BACK_1].box = line(3, 8));
-    REFUSED("through a work-group", s.tasks[BLUR].local[0] = 8);
-    REFUSED("not its task's local size", s.tasks[BLUR].local[0] = 4);
+    REFUSED("through a work-group", s.data[BLUR].local[0] = 8);
+    REFUSED("not its task's local size", s.data[BLUR].local[0] = 4);
     REFUSED("does not divide it", s.code[BLUR_0].local[0] = 3);
     REFUSED("no local size", s.arguments[0].reads = s.footprints[GROUP]);
     REFUSED("9 starts an execution that leaves out", s.code[BACK_1].box = line(5, 8));
@@ -173,23 +193,16 @@ static void fetch_halo_after_the_write(void)
 {
     link_devices();
     s.arguments[1].buffer = GRID;
-    s.code[RECEIVE_1].operation = OP_LAUNCH;
-    s.code[RECEIVE_1].box = line(0, 4);
+    s.code[RECEIVE_1] = launch(BLUR, COMPUTE_0, line(0, 4));
     s.code[BLUR_0] = copy(BLUR, COMPUTE_0, GRID_0, GRID_1, line(3, 4));
-    for (uint32_t i = 0; i < INSTRUCTIONS; i++)
-        s.code[i].wait_count = 0;
-    s.code[RECEIVE_1].lane = COMPUTE_0;
-    for (uint32_t i = PUT_1; i < INSTRUCTIONS; i++)
-        if (i != LOOP && i != END_LOOP)
-            add_wait(&s.plan, i, i - 1 == LOOP || i - 1 == END_LOOP ? i - 2 : i - 1);
-    add_wait(&s.plan, SEND_0, BACK_1);
+    serialise(&s.plan);
 }
 
 /* Device 0 makes both launches that copy back, and the second reads what the first wrote. */
 static void read_own_write(void)
 {
     s.arguments[2] = argument(GRID, s.footprints[NEIGHBOURS], NULL);
-    s.tasks[BACK].range = line(0, 4);
+    s.data[BACK].range = line(0, 4);
     s.code[BACK_0].box = line(0, 2);
     s.code[BACK_1].box = line(2, 4);
     s.code[BACK_1].lane = COMPUTE_0;
@@ -197,6 +210,32 @@ static void read_own_write(void)
     add_wait(&s.plan, RECEIVE_0, BACK_1);
     add_wait(&s.plan, BARRIER, BLUR_1);
 }
+
+/* Both tasks have one kernel. The second touches nothing, and has a lane of its own on device 0. */
+static void overlap_launches(void)
+{
+    s.machine.devices[0].overlaps_only_alike = true;
+    s.tasks[BLUR].kernel = s.tasks[BACK].kernel = &s;
+    s.tasks[BACK].argument_count = 0;
+    s.code[BACK_0].lane = COMPUTE_0 + 1;
+    s.plan.instructions.count = BARRIER;
+}
+
+START_TEST(only_alike_launches_of_a_kernel_may_overlap)
+{
+    const char *const words = "9 may overlap 7";
+    ACCEPTED(overlap_launches());
+    REFUSED(words, overlap_launches(), s.code[BACK_0].local[0] = 2);
+    REFUSED(words, overlap_launches(), s.code[BACK_0].box = line(0, 3),
+            s.code[BACK_1].box = line(3, 8));
+    REFUSED(words, overlap_launches(), s.data[BACK].range = line(0, 9),
+            s.code[BACK_1].box = line(4, 9));
+    ACCEPTED(overlap_launches(), s.code[BACK_0].local[0] = 2, s.tasks[BACK].kernel = &s.plan);
+    ACCEPTED(overlap_launches(), s.code[BACK_0].local[0] = 2, serialise(&s.plan));
+    ACCEPTED(overlap_launches(), s.code[BACK_0].local[0] = 2,
+             s.machine.devices[0].overlaps_only_alike = false);
+}
+END_TEST
 
 START_TEST(launches_must_find_the_version_from_before_their_execution)
 {
@@ -238,8 +277,8 @@ START_TEST(the_layout_after_must_be_true)
 {
     REFUSED("names device 0: element [4]", set_line(&s.buffers[GRID].layout_after, 4, 5, 3));
     REFUSED("names no device", set_line(&s.buffers[GRID].layout_after, 7, 8, 0));
-    REFUSED("does not return to device 0",
-            s.tasks[JOIN] = (struct task){TASK_RETURN, .range = line(0, 5)});
+    REFUSED("does not return to device 0", s.tasks[JOIN].kind = TASK_RETURN,
+            s.data[JOIN].range = line(0, 5));
     REFUSED("names no device", leave_alone_on_device_1());
     REFUSED("names device 0", leave_alone_on_device_1(),
             set_line(&s.buffers[BLANK].layout_after, 0, 8, device_bit(0)));
@@ -253,8 +292,9 @@ static void nest_loops(int depth)
 {
     static struct instruction code[2 * (LOOP_DEPTH_LIMIT + 1)];
     for (int i = 0; i < 2 * depth; i++)
-        code[i] = (struct instruction){i < depth ? OP_LOOP : OP_END_LOOP, NO_INDEX, REPEAT,
-                                       .times = 3, .length = (uint32_t)(2 * (depth - i - 1))};
+        code[i] = (struct instruction){i < depth ? OP_LOOP : OP_END_LOOP, .lane = NO_INDEX,
+                                       .task = REPEAT, .times = 3,
+                                       .length = (uint32_t)(2 * (depth - i - 1))};
     s.tasks[REPEAT].times = 3;
     s.plan.instructions.items = code;
     s.plan.instructions.count = 2 * (size_t)depth;
@@ -284,6 +324,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, waits_must_not_deadlock);
     tcase_add_loop_test(tests, every_wait_of_the_sample_is_needed, 0, COUNT_OF(sample_edges));
     tcase_add_test(tests, conflicts_depend_on_the_kind_of_store);
+    tcase_add_test(tests, only_alike_launches_of_a_kernel_may_overlap);
     tcase_add_test(tests, launches_must_find_the_version_from_before_their_execution);
     tcase_add_test(tests, copies_must_deliver_what_is_current);
     tcase_add_test(tests, the_layout_after_must_be_true);

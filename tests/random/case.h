@@ -79,7 +79,7 @@ enum case_kernel { KERNEL_BY_IDS, KERNEL_BY_SIZES, KERNEL_BY_GROUPS, KERNEL_BY_E
 struct case_launch {
     enum case_kernel kernel;
     int dimensions;
-    int range[4]; /* an int4 */
+    int range[3];
     int k;
     int buffers[OPERANDS];
     bool hides_reads[OPERANDS], hides_writes[OPERANDS]; /* the footprint is given as NULL */
@@ -191,6 +191,8 @@ struct random_case {
     int host_bytes; /* all host arrays lie in one block */
     bool frees_program;
     bool is_tame; /* it has floats */
+    /* Its kernels are many and alike, and take their tables in buffers, so that they can merge. */
+    bool is_mergeable;
     int buffer_count, step_count;
     struct case_buffer buffers[CASE_BUFFERS];
     struct case_node nodes[CASE_GRAPHS][CASE_NODES];

@@ -45,12 +45,13 @@ static void draw_buffers(struct generator *generator)
 {
     uint64_t *const state = &generator->state;
     struct random_case *const script = generator->script;
-    script->buffer_count = draw(state, CASE_SCALARS + 2, CASE_BUFFERS);
+    script->buffer_count =
+        script->is_mergeable ? CASE_BUFFERS : draw(state, CASE_SCALARS + 2, CASE_BUFFERS);
     for (int i = 0; i < script->buffer_count; i++) {
         struct case_buffer *const buffer = &script->buffers[i];
         const bool is_float = script->is_tame && i == CASE_SCALARS - 1;
         *buffer = (struct case_buffer){1, {1, 1, 1}, 4, is_float ? CLDAG_FLOAT : CLDAG_UINT, false};
-        if (i > KEPT && !one_in(state, 3))
+        if (i > KEPT && !one_in(state, script->is_mergeable ? 12 : 3))
             *buffer = script->buffers[KEPT];
         else if (i >= KEPT)
             draw_shape(state, buffer);
@@ -107,7 +108,7 @@ static void add_node(struct generator *generator, int graph)
         return;
     }
     push(generator, STEP_ADD, graph, position, 0);
-    if (one_in(&generator->state, 4))
+    if (one_in(&generator->state, generator->script->is_mergeable ? 16 : 4))
         draw_setting(generator, graph, position);
 }
 
@@ -180,12 +181,14 @@ static void draw_case(struct generator *generator)
 {
     uint64_t *const state = &generator->state;
     struct random_case *const script = generator->script;
-    script->frees_program = one_in(state, 24);
+    script->frees_program = one_in(state, 24) && !script->is_mergeable;
     script->is_tame = one_in(state, 3);
     draw_buffers(generator);
     push(generator, STEP_SCRIBBLE, 0, 0, script->seed);
     for (int graph = 0; graph < AUDIT; graph++)
-        for (int nodes = draw(state, 2, 5 + 2 * graph); nodes > 0; nodes--)
+        for (int nodes = script->is_mergeable && graph == 0 ? draw(state, 1, 3)
+                                                            : draw(state, 2, 5 + 2 * graph);
+             nodes > 0; nodes--)
             add_node(generator, graph);
     for (int rounds = draw(state, 2, 7); rounds > 0; rounds--)
         draw_round(generator);
@@ -196,12 +199,13 @@ static void draw_case(struct generator *generator)
 }
 
 /* The bits of a NaN differ between devices. */
-void generate_case(int seed, struct random_case *script)
+void generate_case(int seed, bool is_mergeable, struct random_case *script)
 {
     uint64_t state = (uint64_t)seed;
     do {
         memset(script, 0, sizeof *script);
         script->seed = seed;
+        script->is_mergeable = is_mergeable;
         struct generator generator = {.state = state, .script = script};
         draw_case(&generator);
         state = generator.state;

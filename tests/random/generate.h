@@ -4,6 +4,6 @@
 
 #include "random/case.h"
 
-void generate_case(int seed, struct random_case *script);
+void generate_case(int seed, bool is_mergeable, struct random_case *script);
 
 #endif

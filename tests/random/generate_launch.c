@@ -29,6 +29,17 @@ static void draw_range(uint64_t *state, const struct case_buffer *output,
         launch->range[draw(state, 0, launch->dimensions - 1)] = 0;
 }
 
+/* The kernels of a mergeable case share a range, and mostly their code: each mixture is a build. */
+static void draw_common_range(uint64_t *state, const struct random_case *script,
+                              struct case_launch *launch)
+{
+    uint64_t common = (uint64_t)script->seed;
+    launch->kernel = one_in(&common, 6) ? KERNEL_BY_GROUPS : KERNEL_BY_IDS;
+    draw_range(&common, &script->buffers[KEPT], launch);
+    if (launch->kernel == KERNEL_BY_GROUPS && one_in(state, 4))
+        launch->kernel = KERNEL_BY_IDS;
+}
+
 static void shift(struct subscript *subscript, int low, int high)
 {
     subscript->offset[0] = (short)(subscript->offset[0] + low);
@@ -43,6 +54,11 @@ static void scale(struct subscript *subscript, int factor)
 static struct subscript constant(int low, int high)
 {
     return (struct subscript){.offset = {(short)low, (short)high}, .id = ID_NONE, .divisor = 1};
+}
+
+static struct subscript plain_id(int id)
+{
+    return (struct subscript){.scale = {1, 1}, .id = (short)id, .divisor = 1};
 }
 
 enum form { SHIFTED, STENCIL, SCALED, DIVIDED, REVERSED, WHOLE, CONSTANT, TRIANGLE, GROUP, FORMS };
@@ -104,7 +120,7 @@ static void draw_term(uint64_t *state, const struct case_launch *launch,
         }
         if (id >= launch->dimensions)
             continue;
-        term[d] = (struct subscript){.scale = {1, 1}, .id = (short)id, .divisor = 1};
+        term[d] = plain_id(id);
         if (is_stencil)
             shift(&term[d], -1, draw(state, 0, 2));
         else if (one_in(state, is_read ? 2 : 3))
@@ -119,6 +135,18 @@ static void draw_pattern(uint64_t *state, const struct case_launch *launch,
     pattern->count = one_in(state, is_read ? 4 : 8) ? TERM_LIMIT : 1;
     for (int t = 0; t < pattern->count; t++)
         draw_term(state, launch, buffer, is_read, pattern->terms[t]);
+}
+
+/* Each item keeps to the elements at its own ids. */
+static void straighten(const struct case_launch *launch, const struct case_buffer *buffer,
+                       struct pattern *pattern)
+{
+    pattern->count = (short)(pattern->count > 0);
+    for (int d = 0; d < buffer->dimensions; d++) {
+        const int id = buffer->dimensions - 1 - d;
+        pattern->terms[0][d] =
+            id < launch->dimensions ? plain_id(id) : constant(0, buffer->size[d] - 1);
+    }
 }
 
 static void draw_operand(uint64_t *state, const struct case_buffer *buffer, int index,
@@ -173,8 +201,14 @@ static void draw_operands(uint64_t *state, const struct random_case *script,
                           struct case_launch *launch)
 {
     launch->table.is_tame = script->is_tame;
-    for (int i = 0; i < OPERANDS; i++)
-        draw_operand(state, &script->buffers[launch->buffers[i]], i, launch);
+    for (int i = 0; i < OPERANDS; i++) {
+        const struct case_buffer *const buffer = &script->buffers[launch->buffers[i]];
+        draw_operand(state, buffer, i, launch);
+        if (!script->is_mergeable || one_in(state, 5))
+            continue;
+        straighten(launch, buffer, &launch->table.operands[i].reads);
+        straighten(launch, buffer, &launch->table.operands[i].writes);
+    }
     draw_workers(state, launch);
 }
 
@@ -214,7 +248,10 @@ void generate_launch(uint64_t *state, const struct random_case *script, struct c
         launch->kernel = (enum case_kernel)(one_in(state, 4) ? draw(state, 1, KERNEL_BY_EXCHANGE)
                                                              : KERNEL_BY_IDS);
         launch->k = draw(state, -2, 5);
-        draw_range(state, &script->buffers[launch->buffers[0]], launch);
+        if (script->is_mergeable)
+            draw_common_range(state, script, launch);
+        else
+            draw_range(state, &script->buffers[launch->buffers[0]], launch);
         draw_operands(state, script, launch);
         draw_scatter(state, script, launch);
         settle_operands(state, script, launch);

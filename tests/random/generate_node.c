@@ -127,10 +127,16 @@ static bool draw_launch(struct generator *generator, int graph, struct case_node
     const bool is_kernel = node->kind == CASE_KERNEL;
     for (int i = 0; i < OPERANDS; i++)
         node->launch.buffers[i] = draw_buffer(generator, is_kernel ? 7 : 3);
+    const bool is_alike = is_kernel && generator->script->is_mergeable;
+    for (int i = 0; is_alike && i < OPERANDS; i++)
+        node->launch.buffers[i] =
+            i > 0 && !one_in(&generator->state, 4) ? KEPT : draw_array(generator);
     (is_kernel ? generate_launch : generate_call)(&generator->state, generator->script,
                                                   &node->launch);
-    return draw_value(generator, graph, CLDAG_UINT, &node->launch.value) &&
-           !(is_kernel && generator->program_is_freed);
+    const bool has_value = draw_value(generator, graph, CLDAG_UINT, &node->launch.value);
+    if (is_alike && !one_in(&generator->state, 10))
+        node->launch.value.kind = VALUE_CONSTANT;
+    return has_value && !(is_kernel && generator->program_is_freed);
 }
 
 static bool draw_fill(struct generator *generator, int graph, struct case_node *node)
@@ -263,5 +269,7 @@ bool generate_node(struct generator *generator, int graph, struct case_node *nod
         if (draw(&generator->state, 1, total) <= node_kinds[kind].weight)
             node->kind = (enum case_node_kind)kind;
     }
+    if (generator->script->is_mergeable && (graph == 0 || !one_in(&generator->state, 4)))
+        node->kind = one_in(&generator->state, 6) ? CASE_REPEAT : CASE_KERNEL;
     return !node_kinds[node->kind].draw || node_kinds[node->kind].draw(generator, graph, node);
 }

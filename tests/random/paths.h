@@ -29,11 +29,42 @@ enum path {
     PATH_RETURN = 1 << 21,      /* a copy back to wrapped memory */
     PATH_OVERWRITE = 1 << 22,   /* by part of a user's kernel */
     PATH_PRIVATES = 1 << 23,
-    PATH_SUBTREES = 1 << 24,    /* a partial result of a reduction goes to another device */
-    PATH_SECOND_PASS = 1 << 25, /* of a reduction */
-    EVERY_PATH = (1 << 26) - 1
+    PATH_SUBTREES = 1 << 24,     /* a partial result of a reduction goes to another device */
+    PATH_SECOND_PASS = 1 << 25,  /* of a reduction */
+    PATH_LANES = 1 << 26,        /* a launch on a second compute lane */
+    PATH_DIRECT_RELAY = 1 << 27, /* from slab to slab, between islands */
+    EVERY_PATH = (1 << 28) - 1
 };
 
+/* Of a plain plan. */
 unsigned paths_of(const struct plan *plan, const struct machine *machine);
+
+enum lowering {
+    LOWERED_STAGED = 1 << 0,      /* a copier fills or empties staging */
+    LOWERED_PIPELINED = 1 << 1,   /* a launch is cut, though nothing is paged */
+    LOWERED_PAGED = 1 << 2,       /* a launch has windows */
+    LOWERED_STREAMED = 1 << 3,    /* and some launch is cut */
+    LOWERED_PAGED_LOOP = 1 << 4,  /* it is in a loop */
+    LOWERED_WINDOW_COPY = 1 << 5, /* from window to window */
+    LOWERED_HOST_COPY = 1 << 6,   /* by a copier, to or from a paged slab */
+    LOWERINGS = 7,
+    EVERY_LOWERING = (1 << LOWERINGS) - 1
+};
+
+unsigned lowerings_of(const struct plan *plain, const struct plan *lowered);
+
+enum merging {
+    MERGED_FUSED = 1 << 0, /* without barriers */
+    MERGED_WITH_BARRIERS = 1 << 1,
+    MERGED_BATCH = 1 << 2,
+    MERGED_LODGED = 1 << 3,   /* a slab that some batch writes */
+    MERGED_UNROLLED = 1 << 4, /* a fused launch has a task twice */
+    MERGED_FUSED_PART = 1 << 5,
+    MERGED_BATCHED_PART = 1 << 6,
+    MERGINGS = 7,
+    EVERY_MERGING = (1 << MERGINGS) - 1
+};
+
+unsigned mergings_of(const struct plan *plan);
 
 #endif

@@ -7,13 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-cldag_program *player_program(cldag_context *context)
+cldag_program *player_program(cldag_context *context, bool is_mergeable)
 {
     const char *const root = getenv("srcdir");
     ck_assert_msg(root, "set srcdir to the top of the source tree");
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s/tests/random/kernels.cl", root);
-    cldag_program *const program = cldag_program_from_file(context, path, NULL);
+    cldag_program *const program =
+        cldag_program_from_file(context, path, is_mergeable ? "-DMERGEABLE" : NULL);
     ck_assert_msg(program, "%.2000s", cldag_last_error());
     return program;
 }
@@ -42,7 +43,7 @@ struct player player_open(const struct random_case *script, cldag_context *conte
     struct player player = {
         .script = script,
         .devices = devices,
-        .program = script->frees_program ? player_program(context) : program,
+        .program = script->frees_program ? player_program(context, script->is_mergeable) : program,
         .owns_program = script->frees_program,
         .host = malloc((size_t)script->host_bytes),
         .queue = clCreateCommandQueue(driver->domains[0].context, driver->devices[0].id, 0, NULL)};
@@ -51,7 +52,23 @@ struct player player_open(const struct random_case *script, cldag_context *conte
         player.buffers[i] = make_buffer(&player, context, i);
     for (int i = 0; i < CASE_GRAPHS; i++)
         player.graphs[i] = cldag_graph_new(context);
+    for (int i = 0; script->is_mergeable && i < CASE_GRAPHS; i++)
+        for (int node = 0; node < CASE_NODES; node++)
+            if (script->nodes[i][node].kind == CASE_KERNEL)
+                player.tables[i][node] =
+                    cldag_buffer_new(context, CLDAG_BYTES(sizeof(struct table)), CLDAG_SHAPE(1));
     return player;
+}
+
+cldag_graph *player_upload_tables(const struct player *player, cldag_context *context)
+{
+    cldag_graph *const graph = cldag_graph_new(context);
+    for (int i = 0; i < CASE_GRAPHS; i++)
+        for (int node = 0; node < CASE_NODES; node++)
+            if (player->tables[i][node])
+                cldag_add_upload(graph, player->tables[i][node],
+                                 &player->script->nodes[i][node].launch.table);
+    return graph;
 }
 
 static void free_program(struct player *player)
@@ -66,8 +83,11 @@ void player_close(struct player *player)
     free_program(player);
     for (int i = 0; i < CASE_BUFFERS; i++)
         cldag_buffer_free(player->buffers[i]);
-    for (int i = 0; i < CASE_GRAPHS; i++)
+    for (int i = 0; i < CASE_GRAPHS; i++) {
         cldag_graph_free(player->graphs[i]);
+        for (int node = 0; node < CASE_NODES; node++)
+            cldag_buffer_free(player->tables[i][node]);
+    }
     for (int i = 0; i < CASE_BUFFERS; i++)
         if (player->memory[i])
             clReleaseMemObject(player->memory[i]);

@@ -24,16 +24,21 @@ struct player {
     cl_mem memory[CASE_BUFFERS];
     struct callee callees[CASE_GRAPHS][CASE_NODES];
     cldag_buffer *buffers[CASE_BUFFERS];
+    cldag_buffer *tables[CASE_GRAPHS][CASE_NODES]; /* of a mergeable case's kernels */
     cldag_graph *graphs[CASE_GRAPHS];
     cldag_node *nodes[CASE_GRAPHS][CASE_NODES];
 };
 
-/* Builds kernels.cl. */
-cldag_program *player_program(cldag_context *context);
+/* Builds kernels.cl, for mergeable cases or for the others. */
+cldag_program *player_program(cldag_context *context, bool is_mergeable);
 
 /* A case that frees its program early builds one of its own. The others borrow `program`. */
 struct player player_open(const struct random_case *script, cldag_context *context,
                           cldag_program *program, size_t devices);
+
+/* A graph to run first, and then to free. */
+cldag_graph *player_upload_tables(const struct player *player, cldag_context *context);
+
 void player_step(struct player *player, const struct step *step);
 void player_close(struct player *player);
 

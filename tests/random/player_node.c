@@ -39,27 +39,30 @@ static cldag_arg operand_of(const struct player *player, const struct case_launc
 }
 
 static cldag_node *add_kernel(const struct player *player, cldag_graph *graph,
-                              const struct case_launch *launch, const cldag_arg *arguments)
+                              const struct case_launch *launch, cldag_buffer *table,
+                              const cldag_arg *arguments)
 {
     static const char *const names[] = {[KERNEL_BY_IDS] = "by_ids",
                                         [KERNEL_BY_SIZES] = "by_sizes",
                                         [KERNEL_BY_GROUPS] = "by_groups",
                                         [KERNEL_BY_EXCHANGE] = "by_exchange"};
     const size_t dimensions = (size_t)launch->dimensions;
-    const int *const range = launch->range;
+    const short range[4] = {(short)launch->range[0], (short)launch->range[1],
+                            (short)launch->range[2]};
     const short *const local = launch->table.local_size;
     cldag_node *const node = cldag_add_kernel(
         graph, player->program, names[launch->kernel],
         cldag_range_of(dimensions, (size_t)range[0], (size_t)range[1], (size_t)range[2]),
-        arguments[0], arguments[1], arguments[2], cldag_bytes(&launch->table, sizeof launch->table),
-        cldag_bytes(range, sizeof launch->range), cldag_int(launch->k), arguments[OPERANDS]);
+        arguments[0], arguments[1], arguments[2],
+        table ? cldag_in(table, NULL) : cldag_bytes(&launch->table, sizeof launch->table),
+        cldag_bytes(range, sizeof range), cldag_int(launch->k), arguments[OPERANDS]);
     if (local[0] > 0)
         cldag_node_set_local(
             node, cldag_range_of(dimensions, (size_t)local[0], (size_t)local[1], (size_t)local[2]));
     return node;
 }
 
-static cldag_node *add_launch(cldag_graph *graph, struct callee *callee)
+static cldag_node *add_launch(cldag_graph *graph, struct callee *callee, cldag_buffer *table)
 {
     const struct player *const player = callee->player;
     const struct case_launch *const launch = &callee->node->launch;
@@ -73,7 +76,7 @@ static cldag_node *add_launch(cldag_graph *graph, struct callee *callee)
     cldag_node *const node =
         callee->node->kind == CASE_HOST
             ? cldag_add_host_array(graph, player_call_host, callee, arguments, OPERANDS + 1)
-            : add_kernel(player, graph, launch, arguments);
+            : add_kernel(player, graph, launch, table, arguments);
     for (int i = 0; i < OPERANDS; i++) {
         free(declarations[i].reads);
         free(declarations[i].writes);
@@ -165,7 +168,7 @@ cldag_node *player_add(struct player *player, int graph, int position)
         return add_transfer(player, graphs[graph], &node->transfer, node->kind == CASE_UPLOAD);
     case CASE_KERNEL:
     case CASE_HOST:
-        return add_launch(graphs[graph], callee);
+        return add_launch(graphs[graph], callee, player->tables[graph][position]);
     case CASE_FILL:
         return add_fill(player, graphs[graph], &node->move);
     case CASE_COPY:

@@ -13,7 +13,7 @@ struct seeds seeds_chosen(int default_count)
 {
     const int first = number_in("CLDAG_TEST_SEED", 0);
     const int count = number_in("CLDAG_TEST_SEEDS", default_count);
-    return (struct seeds){first, first + count, count >= default_count};
+    return (struct seeds){first, first + count, first == 0 && count >= default_count};
 }
 
 void seeds_mark(int seed)

@@ -6,7 +6,7 @@
 
 struct seeds {
     int first, end;
-    bool is_full; /* there are enough to expect that they take every path */
+    bool is_full; /* they include the usual ones, which take every path */
 };
 
 struct seeds seeds_chosen(int default_count);

@@ -1,0 +1,74 @@
+#include "api/ledger.h"
+
+#include "base/clock.h"
+#include "cache/store.h"
+
+#include <stdlib.h>
+
+#define TIMED_COMMAND_SECONDS 25e-6
+#define TIMING_SHARE 0.01
+#define TIMING_ALLOWANCE 0.1 /* seconds */
+
+/* Its subjects have the devices and programs in them, so one entry serves all. */
+static struct cache_key book_key(void)
+{
+    struct cache_key key = cache_key_start();
+    cache_key_add_string(&key, "costs");
+    return key;
+}
+
+static void read_saved(struct ledger *ledger, const struct cache_folder *folder)
+{
+    size_t size;
+    char *const bytes = cache_load(folder, book_key(), &size);
+    if (bytes)
+        book_read(&ledger->book, bytes, size);
+    free(bytes);
+}
+
+struct book *ledger_book(struct ledger *ledger)
+{
+    struct cache_folder folder;
+    if (!ledger->is_read) {
+        ledger->saved_at = clock_nanoseconds();
+        if (cache_folder_find(&folder))
+            read_saved(ledger, &folder);
+    }
+    ledger->is_read = true;
+    return &ledger->book;
+}
+
+bool ledger_can_afford_timing(const struct ledger *ledger)
+{
+    return (double)ledger->timed_commands * TIMED_COMMAND_SECONDS <
+           TIMING_ALLOWANCE + TIMING_SHARE * ledger->run_seconds;
+}
+
+/* Other processes may have added to the entry meanwhile. */
+static void save(struct ledger *ledger)
+{
+    struct cache_folder folder;
+    char *bytes;
+    size_t size;
+    if (ledger->has_news && cache_folder_find(&folder)) {
+        read_saved(ledger, &folder);
+        if (book_write(&ledger->book, &bytes, &size)) {
+            cache_save(&folder, book_key(), bytes, size);
+            free(bytes);
+        }
+    }
+    ledger->has_news = false;
+    ledger->saved_at = clock_nanoseconds();
+}
+
+void ledger_save_soon(struct ledger *ledger)
+{
+    if (clock_nanoseconds() - ledger->saved_at > NANOSECONDS_PER_SECOND)
+        save(ledger);
+}
+
+void ledger_close(struct ledger *ledger)
+{
+    save(ledger);
+    book_free(&ledger->book);
+}

@@ -1,0 +1,48 @@
+/* Keeps paged slabs and their windows in step. Each row is current in at most one window, its
+ * holder, and in the slab too unless it is dirty. Rows move whole. */
+#ifndef CLDAG_COMPILE_LOWER_WINDOW_H
+#define CLDAG_COMPILE_LOWER_WINDOW_H
+
+#include "compile/lower/need.h"
+#include "compile/lower/shelf.h"
+
+struct pager {
+    struct compiler *compiler;
+    struct shelf shelves[DEVICE_LIMIT];
+    uint32_t first_arenas[DEVICE_LIMIT]; /* stores */
+    size_t slab_count;                   /* no later store is a slab */
+    struct region_map *holders; /* for each slab, by rows: 0, or twice a window plus 1 if dirty */
+    region_list regions;
+    size_t evictions; /* of runs of rows; a window that others have replaced holds none */
+};
+
+/* When a need's rows are next used by a launch. */
+struct prospect {
+    uint32_t instruction; /* or NEVER */
+    bool writes;
+};
+
+/* Finds or makes a window for a need of the instruction `now`. Gives NO_INDEX if there is no room.
+ */
+cldag_status window_reserve(struct pager *pager, const struct need *need, uint32_t now,
+                            struct prospect prospect, uint32_t *window);
+
+/* Makes it the holder of those rows, as the launch will leave them. */
+cldag_status window_fill(struct pager *pager, const struct need *need, uint32_t window);
+
+/* Makes rows current in their slab. With `drops`, no window holds them afterwards. */
+cldag_status window_write_back(struct pager *pager, uint32_t slab, int64_t first_row,
+                               int64_t end_row, bool drops);
+
+/* The same for all rows of some devices' slabs, which leaves their shelves empty. */
+cldag_status windows_flush(struct pager *pager, device_set devices);
+
+/* Fills every holder from its slab. */
+cldag_status windows_load(struct pager *pager);
+
+static inline struct box row_box(int64_t first_row, int64_t end_row)
+{
+    return (struct box){{first_row}, {end_row, 1, 1}};
+}
+
+#endif

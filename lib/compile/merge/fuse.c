@@ -1,0 +1,312 @@
+/* Launches of one program over the same work-items can run as one, if no work-item depends on
+ * another's, or with barriers, if no group does. Each device has one fused launch open, which is
+ * written when something comes that conflicts with it. */
+#include "compile/merge/merger.h"
+#include "source/traits.h"
+#include "source/wrapper.h"
+
+#include <string.h>
+
+enum { PARAMETER_BYTES = 1024 }; /* that every device takes */
+
+/* A buffer argument of some step. */
+struct use {
+    uint32_t buffer;
+    const struct footprint *footprint;
+    bool writes;
+};
+
+struct chain {
+    struct instruction launch;
+    uint32_t tasks[FUSED_STEP_LIMIT];
+    uint32_t count;            /* 0 if none is open */
+    size_t parameter_bytes[2]; /* without and with origins */
+    bool has_origins, has_barriers;
+    ARRAY(struct use) uses; /* each once */
+};
+
+struct fuser {
+    struct compiler *compiler;
+    struct chain chains[DEVICE_LIMIT];
+    device_set open;
+};
+
+static size_t count_parameter_bytes(const struct plan *plan, const struct task *task,
+                                    bool has_origins)
+{
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < task->argument_count; i++) {
+        const struct task_argument *const argument = plan_argument(plan, task, i);
+        /* A larger value may need as much again for its alignment. */
+        const size_t own =
+            argument->size > sizeof(uint64_t) ? 2 * (size_t)argument->size : sizeof(uint64_t);
+        bytes += argument->buffer != NO_INDEX && has_origins ? 2 * own : own;
+    }
+    return bytes;
+}
+
+static bool is_on_gpu(const struct compiler *compiler, const struct instruction *launch)
+{
+    return compiler->machine->devices[lane_device(launch->lane)].kind == CLDAG_DEVICE_GPU;
+}
+
+/* Steps would each need their local memory at once. A long kernel with loops gains too little. And
+ * only a GPU's compiler copes with a row of kernels that may have barriers of their own. */
+static bool may_fuse(const struct compiler *compiler, const struct instruction *instruction)
+{
+    if (!can_merge(compiler, instruction))
+        return false;
+    const struct task *const task = &compiler->plan->tasks.items[instruction->task];
+    ARRAY_EACH (const struct parameter, parameter, &task_kernel(task)->parameters)
+        if (parameter->kind == PARAMETER_LOCAL)
+            return false;
+    if (task_has_trait(task, TRAIT_SEES_GROUPS) && !is_on_gpu(compiler, instruction))
+        return false;
+    return is_tiny(compiler, instruction) || (!task_has_trait(task, TRAIT_LOOPS) &&
+                                              instruction->lane % LANES_PER_DEVICE == LANE_COMPUTE);
+}
+
+static bool is_alike(const struct plan *plan, const struct instruction *a,
+                     const struct instruction *b)
+{
+    const struct task *const first = &plan->tasks.items[a->task];
+    const struct task *const second = &plan->tasks.items[b->task];
+    return a->lane == b->lane && task_kernel(first)->program == task_kernel(second)->program &&
+           first->dimensions == second->dimensions && box_equal(first->range, second->range) &&
+           box_equal(&a->box, &b->box) && memcmp(a->local, b->local, sizeof a->local) == 0 &&
+           (first->local[0] > 0) == (second->local[0] > 0);
+}
+
+static enum privacy use_privacy(const struct chain *chain, const struct task *task,
+                                struct use added, bool *is_shared)
+{
+    unsigned lone = 0;
+    unsigned one_group = 0;
+    for (int d = 0; d < DIMENSIONS; d++) {
+        lone |= (unsigned)(box_size(&chain->launch.box, d) == 1) << d;
+        one_group |= (unsigned)(box_size(&chain->launch.box, d) == task->local[d]) << d;
+    }
+    /* With a local size, a work-item may touch what any of its group declares. */
+    const bool has_groups = task->local[0] * task->local[1] * task->local[2] > 1;
+    enum privacy privacy = PRIVATE_TO_ITEMS;
+    ARRAY_EACH (const struct use, use, &chain->uses) {
+        *is_shared |= use->buffer == added.buffer;
+        if (use->buffer != added.buffer || !(use->writes || added.writes))
+            continue;
+        enum privacy own = footprints_privacy(use->footprint, added.footprint, lone, one_group);
+        own = has_groups && own == PRIVATE_TO_ITEMS ? PRIVATE_TO_GROUPS : own;
+        privacy = own < privacy ? own : privacy;
+    }
+    return privacy;
+}
+
+static struct use use_at(const struct plan *plan, const struct task *task, uint32_t index)
+{
+    const struct task_argument *const argument = plan_argument(plan, task, index / 2);
+    return (struct use){argument->buffer, index % 2 ? argument->writes : argument->reads,
+                        index % 2};
+}
+
+/* Larger launches gain only by sharing data, and on a CPU barriers cost them more than that. */
+static bool can_follow(const struct compiler *compiler, const struct chain *chain,
+                       const struct instruction *launch, bool *needs_barriers)
+{
+    const struct plan *const plan = compiler->plan;
+    const struct task *const task = &plan->tasks.items[launch->task];
+    const bool is_small_group = is_one_group(compiler, launch) &&
+                                is_one_group(compiler, &chain->launch) && is_tiny(compiler, launch);
+    if (is_small_group && chain->has_barriers)
+        return true;
+    bool is_shared = false;
+    for (uint32_t i = 0; i < 2U * task->argument_count; i++) {
+        const struct use use = use_at(plan, task, i);
+        const enum privacy privacy =
+            use.footprint ? use_privacy(chain, task, use, &is_shared) : PRIVATE_TO_ITEMS;
+        if (privacy == PRIVATE_TO_NONE && !is_small_group)
+            return false;
+        *needs_barriers |= privacy != PRIVATE_TO_ITEMS;
+    }
+    return is_tiny(compiler, launch) ||
+           (is_shared && (is_on_gpu(compiler, launch) || !*needs_barriers));
+}
+
+static cldag_status add_use(struct chain *chain, struct use added)
+{
+    ARRAY_EACH (const struct use, use, &chain->uses)
+        if (use->footprint == added.footprint)
+            return CLDAG_OK;
+    return ARRAY_PUSH(&chain->uses, added);
+}
+
+/* Each step is compiled anew, so those of a long program are kept few. */
+static uint32_t step_limit(const struct task *task)
+{
+    enum { FUSED_TEXT_BYTES = 64 << 10, FEWEST_STEPS = 8 };
+    const size_t fitting = FUSED_TEXT_BYTES / max_size(task_kernel(task)->text_bytes, 1);
+    return (uint32_t)min_size(
+        max_size(fitting, task_has_trait(task, TRAIT_LOOPS) ? 2 : FEWEST_STEPS), FUSED_STEP_LIMIT);
+}
+
+/* An empty chain takes any launch that may fuse. */
+static cldag_status try_joining(const struct compiler *compiler, struct chain *chain,
+                                const struct instruction *launch, bool *has_joined)
+{
+    const struct plan *const plan = compiler->plan;
+    const struct task *const task = &plan->tasks.items[launch->task];
+    const bool has_origins = chain->has_origins || launch_is_shifted(plan, launch, false);
+    bool needs_barriers = false;
+    *has_joined =
+        chain->count == 0 ||
+        (chain->count < step_limit(task) && is_alike(plan, &chain->launch, launch) &&
+         chain->parameter_bytes[has_origins] + count_parameter_bytes(plan, task, has_origins) <=
+             PARAMETER_BYTES &&
+         can_follow(compiler, chain, launch, &needs_barriers));
+    if (!*has_joined)
+        return CLDAG_OK;
+    if (chain->count == 0)
+        chain->launch = *launch;
+    chain->tasks[chain->count++] = launch->task;
+    chain->parameter_bytes[false] += count_parameter_bytes(plan, task, false);
+    chain->parameter_bytes[true] += count_parameter_bytes(plan, task, true);
+    chain->has_origins = has_origins;
+    chain->has_barriers |= needs_barriers;
+    for (uint32_t i = 0; i < 2U * task->argument_count; i++)
+        if (use_at(plan, task, i).footprint)
+            TRY(add_use(chain, use_at(plan, task, i)));
+    return CLDAG_OK;
+}
+
+static void reset(struct chain *chain)
+{
+    chain->uses.count = 0;
+    *chain = (struct chain){.uses = chain->uses};
+}
+
+static cldag_status write_chain(const struct compiler *compiler, const struct chain *chain)
+{
+    struct plan *const plan = compiler->plan;
+    struct instruction launch = chain->launch;
+    if (chain->count == 1)
+        return append_instruction(plan, &launch);
+    const size_t first = plan->members.count;
+    for (uint32_t i = 0; i < chain->count; i++)
+        TRY(ARRAY_PUSH(&plan->members, chain->tasks[i]));
+    for (int d = 0; d < DIMENSIONS && chain->has_barriers && is_one_group(compiler, &chain->launch);
+         d++)
+        launch.local[d] = (uint32_t)box_size(&launch.box, d);
+    if (compiler->machine->devices[lane_device(launch.lane)].overlaps_only_alike)
+        launch.lane = lane_of(lane_device(launch.lane), LANE_COMPUTE);
+    return append_merged(plan, launch, &chain->launch, first,
+                         (struct merge){.has_barriers = chain->has_barriers,
+                                        .is_on_gpu = is_on_gpu(compiler, &launch)});
+}
+
+static cldag_status close_chains(struct fuser *fuser, device_set devices)
+{
+    DEVICE_SET_EACH (device, devices & fuser->open) {
+        TRY(write_chain(fuser->compiler, &fuser->chains[device]));
+        reset(&fuser->chains[device]);
+    }
+    fuser->open &= ~devices;
+    return CLDAG_OK;
+}
+
+/* A launch touches only its own device's slabs, and a copy conflicts with a chain by whole buffers.
+ */
+static device_set crossed_chains(const struct fuser *fuser, const struct instruction *instruction)
+{
+    const struct plan *const plan = fuser->compiler->plan;
+    if (instruction->lane == NO_INDEX || has_explicit_edge(fuser->compiler, instruction->task) ||
+        (instruction->operation != OP_LAUNCH && instruction->operation != OP_COPY))
+        return fuser->open;
+    if (instruction->operation == OP_LAUNCH)
+        return device_bit(lane_device(instruction->lane));
+    device_set crossed = 0;
+    for (int end = 0; end < 2; end++) {
+        const struct store *const store =
+            &plan->stores.items[end ? instruction->to : instruction->from];
+        ARRAY_EACH (const struct use, use, &fuser->chains[store->device].uses)
+            if (store->kind == STORE_SLAB && use->buffer == store->buffer)
+                crossed |= device_bit(store->device);
+    }
+    return crossed;
+}
+
+static cldag_status take(struct fuser *fuser, const struct instruction *instruction)
+{
+    if (!may_fuse(fuser->compiler, instruction)) {
+        TRY(close_chains(fuser, crossed_chains(fuser, instruction)));
+        return append_instruction(fuser->compiler->plan, instruction);
+    }
+    const uint32_t device = lane_device(instruction->lane);
+    bool has_joined;
+    TRY(try_joining(fuser->compiler, &fuser->chains[device], instruction, &has_joined));
+    if (!has_joined) {
+        TRY(close_chains(fuser, device_bit(device)));
+        TRY(try_joining(fuser->compiler, &fuser->chains[device], instruction, &has_joined));
+    }
+    fuser->open |= device_bit(device);
+    return CLDAG_OK;
+}
+
+/* How many iterations of a loop would make one launch on each device. No chain is open. */
+static cldag_status count_fitting(struct fuser *fuser, const struct instruction *head,
+                                  uint64_t *fitting)
+{
+    bool has_joined =
+        head->length > 0 && !task_is_conditional(&fuser->compiler->plan->tasks.items[head->task]);
+    for (uint32_t i = 1; has_joined && i <= head->length; i++)
+        has_joined = may_fuse(fuser->compiler, head + i);
+    for (*fitting = 0; has_joined && *fitting < head->times; *fitting += has_joined)
+        for (uint32_t i = 1; has_joined && i <= head->length; i++)
+            TRY(try_joining(fuser->compiler, &fuser->chains[lane_device(head[i].lane)], head + i,
+                            &has_joined));
+    for (uint32_t device = 0; device < fuser->compiler->plan->device_count; device++)
+        reset(&fuser->chains[device]);
+    return CLDAG_OK;
+}
+
+static cldag_status take_iterations(struct fuser *fuser, const struct instruction *head,
+                                    uint64_t times)
+{
+    for (uint64_t iteration = 0; iteration < times; iteration++)
+        for (uint32_t i = 1; i <= head->length; i++)
+            TRY(take(fuser, head + i));
+    return close_chains(fuser, fuser->open);
+}
+
+static cldag_status take_unrolled(struct fuser *fuser, const struct instruction *head,
+                                  uint64_t fitting)
+{
+    struct instruction shorter = *head;
+    shorter.times /= fitting;
+    TRY(append_instruction(fuser->compiler->plan, &shorter));
+    TRY(take_iterations(fuser, head, fitting));
+    TRY(append_instruction(fuser->compiler->plan, head + head->length + 1));
+    return take_iterations(fuser, head, head->times % fitting);
+}
+
+static cldag_status write_fused(void *state, const instruction_list *old)
+{
+    struct fuser *const fuser = state;
+    for (size_t i = 0; i < old->count; i++) {
+        const struct instruction *const instruction = &old->items[i];
+        uint64_t fitting = 0;
+        if (instruction->operation == OP_LOOP) {
+            TRY(close_chains(fuser, fuser->open));
+            TRY(count_fitting(fuser, instruction, &fitting));
+        }
+        TRY(fitting > 1 ? take_unrolled(fuser, instruction, fitting) : take(fuser, instruction));
+        i += fitting > 1 ? instruction->length + 1 : 0;
+    }
+    return close_chains(fuser, fuser->open);
+}
+
+cldag_status fuse(struct compiler *compiler)
+{
+    struct fuser fuser = {.compiler = compiler};
+    const cldag_status status = rewrite(compiler, write_fused, &fuser);
+    for (size_t i = 0; i < COUNT_OF(fuser.chains); i++)
+        ARRAY_FREE(&fuser.chains[i].uses);
+    return status;
+}

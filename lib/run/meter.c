@@ -1,0 +1,97 @@
+#include "run/meter.h"
+
+#include <math.h>
+
+/* Commands so many times smaller than their slot's largest, such as strips, would only mislead. */
+enum { SMALLEST_SHARE = 4, LAST_TIMED = 1 << (READINGS_KEPT - 1) };
+
+struct tally {
+    uint64_t seen;
+    double largest; /* amount */
+    struct readings values;
+    double seconds; /* of one of them */
+};
+
+static size_t slot_count(const struct meter *meter)
+{
+    return meter->plan->device_count * costs_row_size(&meter->plan->costs);
+}
+
+cldag_status meter_init(struct meter *meter, const struct plan *plan, const struct machine *machine,
+                        bool is_warm)
+{
+    *meter = (struct meter){.plan = plan, .machine = machine, .is_warm = is_warm};
+    return ALLOCATE(&meter->tallies, slot_count(meter));
+}
+
+void meter_free(struct meter *meter)
+{
+    free(meter->tallies);
+}
+
+static bool is_telling(const struct tally *tally, struct charge charge)
+{
+    return charge.amount * SMALLEST_SHARE >= tally->largest;
+}
+
+bool meter_wants(struct meter *meter, struct charge charge, bool is_native)
+{
+    if (charge.slot == NO_SLOT)
+        return false;
+    struct tally *const tally = &meter->tallies[charge.slot];
+    if (charge.amount > SMALLEST_SHARE * tally->largest)
+        tally->seen = 0;
+    tally->largest = fmax(tally->largest, charge.amount);
+    if (!is_telling(tally, charge))
+        return false;
+    const uint64_t count = ++tally->seen;
+    return count <= LAST_TIMED && (count & (count - 1)) == 0 &&
+           (count > 1 || !is_native || meter->is_warm);
+}
+
+void meter_add(struct meter *meter, struct charge charge, double seconds)
+{
+    struct tally *const tally = &meter->tallies[charge.slot];
+    if (tally->values.count == READINGS_KEPT || !is_telling(tally, charge) || !(seconds > 0))
+        return;
+    tally->values.values[tally->values.count++] =
+        (float)(fmax(seconds - charge.fixed, seconds / 2) / charge.amount);
+    tally->seconds = tally->values.count > 1 ? fmin(tally->seconds, seconds) : seconds;
+}
+
+static double seconds_between(cl_ulong earlier, cl_ulong later)
+{
+    return earlier > 0 && later > earlier ? (double)(later - earlier) * 1e-9 : 0;
+}
+
+void meter_read(struct meter *meter, uint32_t device, const struct probe *probe)
+{
+    struct event_times own;
+    struct event_times stamp;
+    if (!event_find_times(probe->event, &own))
+        return;
+    if (probe->stamp) {
+        if (event_find_times(probe->stamp, &stamp))
+            meter_add(meter, probe->charge, seconds_between(stamp.ended, own.started));
+        return;
+    }
+    meter_add(meter, probe->charge, seconds_between(own.started, own.ended));
+    /* The way back is taken to be as long as the way there. */
+    if (probe->found_idle)
+        meter_add(meter,
+                  (struct charge){gauge_slot(&meter->plan->costs, device, GAUGE_LATENCY), 1, 0},
+                  2 * seconds_between(own.queued, own.started));
+}
+
+uint32_t meter_record(const struct meter *meter, struct book *book)
+{
+    uint32_t timed = 0;
+    for (size_t slot = 0; slot < slot_count(meter); slot++) {
+        const struct tally *const tally = &meter->tallies[slot];
+        if (tally->values.count > 0)
+            costs_record(&meter->plan->costs, meter->machine, book, slot,
+                         costs_typical(&meter->plan->costs, slot, &tally->values), tally->seconds);
+        timed += tally->values.count;
+    }
+    return timed;
+}

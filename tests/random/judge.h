@@ -1,0 +1,37 @@
+/* Sends every plan that a test program compiles through the verifier, including those that the
+ * library makes for itself. The program is linked with --wrap=compile, and a plan that is not
+ * sound makes the compilation fail. */
+#ifndef CLDAG_TESTS_RANDOM_JUDGE_H
+#define CLDAG_TESTS_RANDOM_JUDGE_H
+
+#include "random/case.h"
+#include "random/paths.h"
+
+/* Allocations are rounded, and some hold partial results, so no device gets less than this. */
+enum { SPARE_BYTES = 1024 };
+
+struct tally {
+    int plans;
+    int refusals;       /* for lack of memory */
+    int repeated_plans; /* for a graph that is known to run again and again */
+    unsigned paths;
+    int lowerings[LOWERINGS]; /* the plans that take each */
+    int mergings[MERGINGS];
+};
+
+/* Of this process so far. Read it only while no run is under way. */
+const struct tally *judge_tally(void);
+
+/* Fails unless these paths were taken, each of these lowerings by `least` plans, and at most a
+ * third of the plans were refused. */
+void judge_require(unsigned paths, unsigned lowerings, int least);
+
+/* Fails unless each of these kinds of merge was in `least` plans. */
+void judge_require_mergings(unsigned mergings, int least);
+
+/* These two scale a machine down to a case, by its seed, so that its transfers are cut and staged,
+ * or its buffers paged. */
+void shrink_blocks(struct machine *machine, const struct random_case *script);
+void shrink_memory(struct machine *machine, const struct random_case *script);
+
+#endif
