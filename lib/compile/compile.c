@@ -24,7 +24,8 @@ static cldag_status lower(struct compiler *compiler)
     TRY(pipeline(compiler));
     TRY(page(compiler));
     TRY(stage(compiler));
-    return compiler->options->merges ? merge(compiler) : CLDAG_OK;
+    const struct compile_options *const options = compiler->options;
+    return options->merges && !options->stays_unmerged ? merge(compiler) : CLDAG_OK;
 }
 
 static cldag_status run_passes(struct compiler *compiler, const struct graph *graph)

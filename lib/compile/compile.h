@@ -28,7 +28,8 @@ struct compile_options {
     bool is_imagined;
     const struct plan *earlier;
 
-    bool stays_plain; /* leaves out the lowering, for the verifier to compare with */
+    /* These stop before lowering or merging, for the verifier to compare with. */
+    bool stays_plain, stays_unmerged;
 };
 
 /* The plan points into the graph's nodes, so it must not outlive them. Its handles are the graph's

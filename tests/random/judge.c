@@ -61,7 +61,7 @@ cldag_status judged_compile(const struct graph *graph, const struct machine *mac
     if (!options->merges)
         return compile_unmerged(graph, machine, options, plan);
     struct compile_options unmerged_options = *options;
-    unmerged_options.merges = false;
+    unmerged_options.stays_unmerged = true;
     struct plan unmerged;
     TRY(compile_unmerged(graph, machine, &unmerged_options, &unmerged));
     cldag_status status = real_compile(graph, machine, options, plan);
