@@ -34,13 +34,14 @@ typedef struct cldag_node cldag_node;
 
 typedef enum cldag_status {
     CLDAG_OK = 0,
-    CLDAG_ERROR_ARGUMENT, /* a call, a footprint or an environment variable is wrong */
-    CLDAG_ERROR_MEMORY,   /* the host or a device lacks the memory */
-    CLDAG_ERROR_FILE,     /* a kernel file cannot be read */
-    CLDAG_ERROR_BUILD,    /* a program does not compile; the message has the compiler's log */
-    CLDAG_ERROR_DEVICE,   /* no device matches, or a driver failed */
-    CLDAG_ERROR_INTERNAL, /* a fault in cldag */
-    CLDAG_ERROR_CALLBACK, /* a host or native node's function did not return 0 */
+    CLDAG_ERROR_ARGUMENT,  /* a call, a footprint or an environment variable is wrong */
+    CLDAG_ERROR_MEMORY,    /* the host or a device lacks the memory */
+    CLDAG_ERROR_FILE,      /* a kernel file cannot be read */
+    CLDAG_ERROR_BUILD,     /* a program does not compile; the message has the compiler's log */
+    CLDAG_ERROR_DEVICE,    /* no device matches, or a driver failed */
+    CLDAG_ERROR_INTERNAL,  /* a fault in cldag */
+    CLDAG_ERROR_CALLBACK,  /* a host or native node's function did not return 0 */
+    CLDAG_ERROR_FOOTPRINT, /* a kernel was seen to stray from its footprints (docs/checking.md) */
     CLDAG_CANCELLED
 } cldag_status;
 
@@ -52,7 +53,7 @@ const char *cldag_last_error(void);
 /* Opens the devices that `devices` selects: a comma list of `all`, `gpu`, `cpu` or part of a name,
  * each with an optional `:index` and `/N`, which makes N logical devices of each. NULL or "" means
  * the variable CLDAG_DEVICES, else every GPU of the platform with the strongest one, else the CPU.
- * CLDAG_SPLIT, CLDAG_LINK, CLDAG_MERGE and CLDAG_MEMORY_LIMIT are read here too. */
+ * CLDAG_SPLIT, CLDAG_LINK, CLDAG_MERGE, CLDAG_MEMORY_LIMIT and CLDAG_CHECK are read here too. */
 cldag_context *cldag_context_new(const char *devices);
 
 /* Cancels any runs, and also frees everything made from the context. Accepts NULL. In a function
@@ -315,9 +316,9 @@ cldag_node *cldag_add_if(cldag_graph *graph, cldag_condition condition, cldag_gr
 /* ---- Running -------------------------------------------------------------------------------- */
 
 /* Plans the graph if it is new or was edited, or if measurements show a better way, runs it, and
- * waits for it. When it returns, nothing
- * is in flight. If a run fails or is cancelled part way, the elements that the graph writes are in
- * doubt, and runs that read them are refused until they are written anew. */
+ * waits for it. When it returns, nothing is in flight. If a run fails or is cancelled part way, the
+ * elements that the graph writes are in doubt, and runs that read them are refused until they are
+ * written anew. */
 cldag_status cldag_run(cldag_graph *graph);
 
 /* Does the planning and building of the next run now, which also finds what would not fit. */

@@ -54,10 +54,11 @@ library_sources = \
 	lib/machine/select.c lib/machine/select.h \
 	lib/opencl/binary.c lib/opencl/binary.h lib/opencl/build.c lib/opencl/build.h \
 	lib/opencl/call.c lib/opencl/call.h lib/opencl/copy.c lib/opencl/discover.c \
-	lib/opencl/discover.h lib/opencl/driver.c lib/opencl/driver.h lib/opencl/locality.c \
-	lib/opencl/memory.c lib/opencl/memory.h lib/opencl/parameters.c lib/opencl/parameters.h \
-	lib/opencl/program.c lib/opencl/program.h lib/opencl/queue.c lib/opencl/queue.h \
-	lib/opencl/signature.c lib/opencl/slab.c lib/opencl/slab.h \
+	lib/opencl/discover.h lib/opencl/driver.c lib/opencl/driver.h lib/opencl/inspect.c \
+	lib/opencl/inspect.h lib/opencl/locality.c lib/opencl/memory.c lib/opencl/memory.h \
+	lib/opencl/parameters.c lib/opencl/parameters.h lib/opencl/program.c lib/opencl/program.h \
+	lib/opencl/queue.c lib/opencl/queue.h lib/opencl/signature.c lib/opencl/slab.c \
+	lib/opencl/slab.h \
 	lib/plan/access.c lib/plan/costs.c lib/plan/costs.h lib/plan/overlap.c lib/plan/plan.c \
 	lib/plan/plan.h lib/plan/predict.c lib/plan/predict.h lib/plan/readings.c lib/plan/task.h \
 	lib/plan/verify/checks.h lib/plan/verify/deeds.c lib/plan/verify/executions.c \
@@ -73,6 +74,9 @@ library_sources = \
 	lib/run/residence.c lib/run/residence.h lib/run/runner.c lib/run/runner.h \
 	lib/run/stores.c lib/run/stores.h lib/run/submit.c lib/run/team.c lib/run/team.h \
 	lib/run/view.c lib/run/view.h lib/run/walk.c \
+	lib/run/check/checker.c lib/run/check/checker.h lib/run/check/probe.c \
+	lib/run/check/probe.h lib/run/check/stand_in.c lib/run/check/trial.c \
+	lib/run/check/trial.h lib/run/check/verdict.c lib/run/check/verdict.h \
 	lib/source/builtins.c lib/source/builtins.h lib/source/declaration.c \
 	lib/source/declaration.h lib/source/directive.c lib/source/directive.h \
 	lib/source/expand.c lib/source/expand.h lib/source/file.c lib/source/file.h \
@@ -87,6 +91,6 @@ library_sources = \
 	lib/source/variables.c lib/source/variables.h lib/source/vocabulary.c \
 	lib/source/vocabulary.h lib/source/wrapper.c lib/source/wrapper.h
 
-library_kernels = kernels/copy_runs.cl kernels/elements.cl kernels/reduce.cl
+library_kernels = kernels/copy_runs.cl kernels/elements.cl kernels/inspect.cl kernels/reduce.cl
 BUILT_SOURCES += $(library_kernels:=.inc)
 EXTRA_DIST += $(library_kernels)

@@ -254,6 +254,8 @@ tests_merge_nodes_test_LDADD = $(merge_test_libs)
 test_programs += tests/merge/privacy_test
 tests_merge_privacy_test_LDADD = $(internal_test_libs)
 
+include tests/check/Makefile.inc
+
 ## Random graphs
 
 check_LTLIBRARIES += tests/random/libshared.la

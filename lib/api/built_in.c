@@ -19,6 +19,8 @@ static cldag_status find(cldag_context *context, const char *text, struct built_
     if (!wanted.program) {
         TRY(ARRAY_RESERVE(&context->built_ins, context->built_ins.count + 1));
         TRY(program_make(context, text, wanted.options, &wanted.program));
+        ARRAY_EACH (struct kernel, own, &wanted.program->program.kernels)
+            own->is_built_in = true;
         context->built_ins.items[context->built_ins.count++] = wanted;
     }
     *kernel = kernel_list_find(&wanted.program->program.kernels, name);

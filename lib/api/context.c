@@ -73,6 +73,9 @@ static cldag_status open_devices(struct runner *runner)
 {
     uint64_t limit;
     TRY(environment_merge(&runner->driver.machine.merge));
+    TRY(environment_check(&runner->checker.mode));
+    if (runner->checker.mode == CHECK_ALL)
+        runner->driver.machine.merge = MERGE_NEVER;
     TRY(environment_memory_limit(&limit));
     driver_limit_memory(&runner->driver, limit);
     return runner_open(runner);

@@ -44,6 +44,16 @@ cldag_status environment_merge(enum merge_mode *merge)
     return CLDAG_OK;
 }
 
+cldag_status environment_check(enum check_mode *check)
+{
+    static const char *const words[] = {
+        [CHECK_GUARD] = "auto", [CHECK_NONE] = "0", [CHECK_ALL] = "1"};
+    int choice;
+    TRY(read_choice("CLDAG_CHECK", words, &choice));
+    *check = (enum check_mode)choice;
+    return CLDAG_OK;
+}
+
 cldag_status environment_link(enum link_mode *link)
 {
     static const char *const words[] = {

@@ -3,12 +3,14 @@
 #define CLDAG_API_ENVIRONMENT_H
 
 #include "opencl/driver.h"
+#include "run/check/checker.h"
 
 /* NULL if it is unset. */
 const char *environment_devices(void);
 
 cldag_status environment_split(enum split_mode *split);
 cldag_status environment_merge(enum merge_mode *merge);
+cldag_status environment_check(enum check_mode *check);
 cldag_status environment_link(enum link_mode *link);
 
 /* UINT64_MAX if it is unset. */

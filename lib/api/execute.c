@@ -78,6 +78,9 @@ static cldag_status run_and_learn(struct request *request, struct ready_plan *re
     if (status != CLDAG_OK || request->purpose != PURPOSE_RUN)
         return status;
     ready->runs++;
+    /* The time of checks would be taken for that of the work. */
+    if (context->runner.checker.mode == CHECK_ALL)
+        return CLDAG_OK;
     if (control->meter)
         outcome.timed_commands = meter_record(control->meter, ledger_book(&context->ledger));
     if (control->commands_done > 0)

@@ -33,6 +33,7 @@ cldag_status footprint_parse(const char *text, const struct footprint_scope *sco
 /* The length of the name that starts here, just after a `$`. */
 size_t footprint_name_length(const char *text);
 
+uint64_t footprint_wording(const struct footprint *footprint); /* a hash of its text */
 bool footprint_is_anywhere(const struct footprint *footprint); /* parsed from NULL */
 bool footprint_uses_groups(const struct footprint *footprint);
 

@@ -21,6 +21,7 @@ struct bracket {
 };
 
 struct footprint {
+    uint64_t text_hash;
     int64_t buffer_size[DIMENSIONS], range_size[DIMENSIONS];
     /* Most launches are whole and touch one box, which is worked out once. Otherwise it is empty.
      */

@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "geometry/bound_parse.h"
 
 #include <stdlib.h>
@@ -129,7 +130,8 @@ cldag_status footprint_parse(const char *text, const struct footprint_scope *sco
         malloc(sizeof *parsed + (size_t)list.count * sizeof *list.items);
     if (!parsed)
         return FAIL_NO_MEMORY();
-    *parsed = (struct footprint){.dimensions = scope->buffer_dimensions,
+    *parsed = (struct footprint){.text_hash = hash_string(1, text ? text : ""),
+                                 .dimensions = scope->buffer_dimensions,
                                  .bracket_count = (uint16_t)list.count,
                                  .is_anywhere = !text};
     memcpy(parsed->buffer_size, scope->extent.end, sizeof parsed->buffer_size);
@@ -146,4 +148,9 @@ cldag_status footprint_parse(const char *text, const struct footprint_scope *sco
     }
     *footprint = parsed;
     return CLDAG_OK;
+}
+
+uint64_t footprint_wording(const struct footprint *footprint)
+{
+    return footprint ? footprint->text_hash : 0;
 }

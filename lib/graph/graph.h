@@ -106,8 +106,8 @@ struct graph {
     struct object object;
     uint64_t number; /* no other graph of its context ever has it */
     ARRAY(cldag_node *) nodes;
-    ARRAY(cldag_node *)
-        open_nodes; /* those with a host array or a body, which a run must look at */
+    /* Those with a host array or a body, which a run must look at. */
+    ARRAY(cldag_node *) open_nodes;
     struct pool pool;
     uint64_t edits; /* a plan holds while this is unchanged, in the graph and its bodies */
     int depth;      /* how many blocks it has stood inside at most */

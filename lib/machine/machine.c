@@ -25,7 +25,8 @@ void machine_size_host(struct machine *machine, uint32_t cores, uint64_t memory_
     uint32_t cards = 0;
     for (uint32_t i = 0; i < machine->device_count; i++)
         cards += !machine->devices[i].uses_host_memory;
-    const uint32_t copiers = cores * 3 / 8 / (cards > 0 ? cards : machine->device_count);
+    const uint32_t sharers = cards > 0 ? cards : machine->device_count;
+    const uint32_t copiers = sharers > 0 ? cores * 3 / 8 / sharers : 0;
     machine->copiers = copiers > COPIER_LIMIT ? COPIER_LIMIT : copiers + (copiers == 0);
     machine->block_bytes = 2 << 20;
     machine->pinnable_bytes = memory_bytes / 4;

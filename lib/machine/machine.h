@@ -19,10 +19,10 @@ static inline device_set device_bit(uint32_t device)
     return UINT64_C(1) << device % DEVICE_LIMIT;
 }
 
-/* The devices below `count`, which is above 0. */
+/* The devices below `count`. */
 static inline device_set device_set_first(uint32_t count)
 {
-    return UINT64_MAX >> (DEVICE_LIMIT - count);
+    return count > 0 ? UINT64_MAX >> (DEVICE_LIMIT - count) : 0;
 }
 
 static inline uint32_t device_set_count(device_set set)

@@ -6,6 +6,8 @@
 #include "source/log.h"
 #include "source/spare.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static cldag_status read_log(cl_program program, cl_device_id id, char **log)
@@ -109,15 +111,6 @@ cldag_status build_with_signatures(const struct driver *driver, uint32_t domain,
     return status;
 }
 
-cldag_status build_text(const struct driver *driver, uint32_t domain, const struct source *source,
-                        const char *text, cl_program *program)
-{
-    kernel_list signatures = {0};
-    TRY(build_with_signatures(driver, domain, source, text, program, &signatures));
-    kernel_list_free(&signatures);
-    return CLDAG_OK;
-}
-
 cldag_status build_find_kernel(cl_program program, const char *prefix, const char *name,
                                cl_kernel *kernel)
 {
@@ -131,4 +124,24 @@ cldag_status build_find_kernel(cl_program program, const char *prefix, const cha
         *kernel = clCreateKernel(program, renamed, &code);
     free(renamed);
     return code == CL_INVALID_KERNEL_NAME ? CLDAG_OK : opencl_status(code, "clCreateKernel");
+}
+
+cldag_status build_own_kernel(const struct driver *driver, uint32_t device, const char *text,
+                              const char *name, cl_kernel *kernel)
+{
+    struct source source;
+    char salt[32];
+    (void)snprintf(salt, sizeof salt, "-Dcldag_salt=%" PRIu32, driver->devices[device].salt);
+    TRY(source_from_string(text, salt, &source));
+    cl_program program;
+    kernel_list signatures = {0};
+    cldag_status status = build_with_signatures(driver, driver->machine.devices[device].domain,
+                                                &source, source.text, &program, &signatures);
+    kernel_list_free(&signatures);
+    source_free(&source);
+    TRY(status);
+    cl_int code;
+    status = OPENCL_NEW(kernel, &code, clCreateKernel, program, name);
+    clReleaseProgram(program);
+    return status;
 }

@@ -2,9 +2,6 @@
 #include "opencl/build.h"
 #include "opencl/queue.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 static bool is_packed(const struct stride_pattern *pattern)
 {
     return stride_pattern_span(pattern) == pattern->run_bytes * pattern->runs * pattern->planes;
@@ -47,27 +44,6 @@ static cldag_status copy_rectangle(const struct submission *submission, const st
                    region, in->run_pitch, in->plane_pitch, out->run_pitch, out->plane_pitch);
 }
 
-static cldag_status build_copy_runs(struct driver *driver, uint32_t device)
-{
-    static const char text[] = {
-#include "kernels/copy_runs.cl.inc"
-    };
-    struct source source;
-    char salt[32];
-    (void)snprintf(salt, sizeof salt, "-Dcldag_salt=%" PRIu32, driver->devices[device].salt);
-    TRY(source_from_string(text, salt, &source));
-    cl_program program;
-    cldag_status status =
-        build_text(driver, driver->machine.devices[device].domain, &source, source.text, &program);
-    source_free(&source);
-    TRY(status);
-    cl_int code;
-    status =
-        OPENCL_NEW(&driver->devices[device].copy_runs, &code, clCreateKernel, program, "copy_runs");
-    clReleaseProgram(program);
-    return status;
-}
-
 static cldag_status set_endpoint(cl_kernel kernel, uint32_t index, const struct endpoint *endpoint)
 {
     const struct stride_pattern *const pattern = &endpoint->pattern;
@@ -81,8 +57,12 @@ static cldag_status copy_by_kernel(struct driver *driver, uint32_t device,
                                    const struct endpoint *to)
 {
     enum { GROUP = 64 };
+    static const char text[] = {
+#include "kernels/copy_runs.cl.inc"
+    };
     if (!driver->devices[device].copy_runs)
-        TRY(build_copy_runs(driver, device));
+        TRY(build_own_kernel(driver, device, text, "copy_runs",
+                             &driver->devices[device].copy_runs));
     cl_kernel kernel = driver->devices[device].copy_runs;
     const cl_ulong run_bytes = from->pattern.run_bytes;
     const cl_ulong runs = from->pattern.runs;

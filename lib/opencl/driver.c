@@ -100,9 +100,8 @@ static void describe_machine(struct driver *driver, enum link_mode link)
     for (uint32_t i = 0; i < machine->device_count; i++)
         machine->devices[i].exposes_slabs =
             link != LINK_RELAY && machine->domain_count > 1 && driver_uses_given_memory(driver, i);
-    if (machine->device_count > 0)
-        machine_size_host(machine, (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
-                          (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
+    machine_size_host(machine, (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
+                      (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
 }
 
 void driver_limit_memory(struct driver *driver, uint64_t bytes)
@@ -222,6 +221,8 @@ static void release_device(const struct logical_device *device)
 {
     if (device->copy_runs)
         clReleaseKernel(device->copy_runs);
+    if (device->inspect)
+        clReleaseKernel(device->inspect);
     for (int i = 0; i < QUEUES_PER_DEVICE; i++)
         for (size_t timed = 0; timed < COUNT_OF(device->queues[i]); timed++)
             if (device->queues[i][timed])

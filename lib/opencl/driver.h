@@ -20,7 +20,7 @@ struct logical_device {
      * of every other such device in the process. */
     uint32_t salt;
     bool holds_salt;
-    cl_kernel copy_runs; /* built when first needed */
+    cl_kernel copy_runs, inspect; /* built when first needed */
 };
 
 struct domain {

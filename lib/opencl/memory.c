@@ -24,17 +24,27 @@ static cldag_status allocate_plainly(struct allocation *made)
     return CLDAG_OK;
 }
 
-/* Waiting here makes a driver that allocates at first use fail before the run starts. */
 static cldag_status create(const struct driver *driver, uint32_t device, struct allocation *made)
 {
-    cl_command_queue queue = driver_first_queue(driver, device);
-    const cl_uint zero = 0;
     cl_int code;
     if (driver_uses_given_memory(driver, device))
         TRY(allocate_plainly(made));
-    TRY(OPENCL_NEW(&made->memory, &code, clCreateBuffer, driver_context(driver, device),
-                   CL_MEM_READ_WRITE | (made->host ? CL_MEM_USE_HOST_PTR : 0),
-                   allocation_size(made), made->host));
+    return OPENCL_NEW(&made->memory, &code, clCreateBuffer, driver_context(driver, device),
+                      CL_MEM_READ_WRITE | (made->host ? CL_MEM_USE_HOST_PTR : 0),
+                      allocation_size(made), made->host);
+}
+
+cldag_status allocation_unset(const struct driver *driver, uint32_t device, struct byte_range bytes,
+                              struct allocation *made)
+{
+    *made = (struct allocation){.bytes = bytes, .is_on_device = true};
+    return finish(driver, device, made, create(driver, device, made));
+}
+
+/* Waiting here makes a driver that allocates at first use fail before the run starts. */
+static cldag_status clear(cl_command_queue queue, const struct allocation *made)
+{
+    const cl_uint zero = 0;
     TRY(OPENCL(clEnqueueFillBuffer, queue, made->memory, &zero, sizeof zero, 0,
                allocation_size(made), 0, NULL, NULL));
     return OPENCL(clFinish, queue);
@@ -43,8 +53,8 @@ static cldag_status create(const struct driver *driver, uint32_t device, struct 
 cldag_status allocation_on_device(const struct driver *driver, uint32_t device,
                                   struct byte_range bytes, struct allocation *made)
 {
-    *made = (struct allocation){.bytes = bytes, .is_on_device = true};
-    return finish(driver, device, made, create(driver, device, made));
+    TRY(allocation_unset(driver, device, bytes, made));
+    return finish(driver, device, made, clear(driver_first_queue(driver, device), made));
 }
 
 static cldag_status pin(const struct driver *driver, uint32_t device, struct allocation *made)

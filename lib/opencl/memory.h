@@ -38,11 +38,15 @@ static inline bool allocation_covers(const struct allocation *allocation, struct
            (allocation->bytes.begin <= bytes.begin && bytes.end <= allocation->bytes.end);
 }
 
-/* Each of these four fills an empty allocation, and leaves it empty on failure. */
+/* Each of these five fills an empty allocation, and leaves it empty on failure. */
 
 /* With zeros. The number of bytes is a multiple of 4. */
 cldag_status allocation_on_device(const struct driver *driver, uint32_t device,
                                   struct byte_range bytes, struct allocation *made);
+
+/* On the device, with any contents. */
+cldag_status allocation_unset(const struct driver *driver, uint32_t device, struct byte_range bytes,
+                              struct allocation *made);
 
 /* With any contents. If asked, it is pinned where that is of use to the device. */
 cldag_status allocation_on_host(const struct driver *driver, uint32_t device,

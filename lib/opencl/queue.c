@@ -38,6 +38,20 @@ cldag_status queue_flush(cl_command_queue queue)
     return OPENCL(clFlush, queue);
 }
 
+cldag_status queue_finish(cl_command_queue queue)
+{
+    return OPENCL(clFinish, queue);
+}
+
+cldag_status queue_finish_device(const struct driver *driver, uint32_t device)
+{
+    for (size_t i = 0; i < QUEUES_PER_DEVICE; i++)
+        for (int is_timed = 0; is_timed < 2; is_timed++)
+            if (driver->devices[device].queues[i][is_timed])
+                TRY(queue_finish(driver->devices[device].queues[i][is_timed]));
+    return CLDAG_OK;
+}
+
 void queue_drain(cl_command_queue queue)
 {
     (void)clFinish(queue);

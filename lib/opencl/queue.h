@@ -46,6 +46,10 @@ cldag_status queue_stamp(struct driver *driver, uint32_t device,
 cldag_status queue_barrier(const struct submission *submission);
 cldag_status queue_flush(cl_command_queue queue);
 
+/* These wait until a queue is empty, or all of a device's are. */
+cldag_status queue_finish(cl_command_queue queue);
+cldag_status queue_finish_device(const struct driver *driver, uint32_t device);
+
 /* Waits until the queue is empty, whatever became of its commands. */
 void queue_drain(cl_command_queue queue);
 

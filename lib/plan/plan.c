@@ -119,9 +119,10 @@ bool launch_is_shifted(const struct plan *plan, const struct instruction *launch
 {
     for (uint32_t i = 0; i < plan->tasks.items[launch->task].argument_count; i++) {
         const uint32_t index = launch_store(plan, launch, i);
-        const struct store *const store = index == NO_INDEX ? NULL : &plan->stores.items[index];
-        if (store &&
-            (store->first_row > 0 || (!given_views && (store->is_lodged || store->offset > 0))))
+        if (index == NO_INDEX)
+            continue;
+        const struct store *const store = &plan->stores.items[index];
+        if (store->first_row > 0 || (!given_views && (store->is_lodged || store->offset > 0)))
             return true;
     }
     return false;

@@ -72,6 +72,7 @@ struct plan_buffer {
     void *handle; /* opaque */
     struct box extent;
     size_t element_size;
+    uint8_t dimensions, scalar_type; /* the latter is 0 for a struct */
     bool is_temporary;  /* its layout is forgotten after each node, which writes before it reads */
     bool is_external;   /* its slab on device 0 is the user's, so neither paged nor exposed */
     struct box touched; /* the plan cares for nothing outside, where the two layouts have zeros */
@@ -162,7 +163,8 @@ struct instruction {
     /* In a plain plan, the instructions of one execution of a task are consecutive, and the first
      * has this set. For a kernel they include the copies that bring its data. */
     bool starts_task;
-    bool signals; /* some instruction waits for this one */
+    bool signals;  /* some instruction waits for this one */
+    bool is_piece; /* of a longer one that lowering has cut */
     uint32_t lane;
     uint32_t task; /* for a copy that lowering added, that of the instruction that needed it */
     uint32_t first_wait, wait_count;

@@ -169,6 +169,8 @@ static void survey(const struct runner *runner, struct binding *binding)
         binding->instructions[i].needs_views = launch_needs_views(plan, instruction);
         binding->instructions[i].is_private = depth > 0 && !binding->instructions[i].needs_views &&
                                               keeps_arguments(runner, plan, instruction, looped);
+        binding->instructions[i].may_be_checked =
+            checker_covers(&runner->checker, plan, instruction);
         binding->instructions[i].reaches_out = reaches_out(runner, plan, instruction);
         binding->instructions[i].waits_on_host = waits_on_host(runner, plan, instruction);
     }

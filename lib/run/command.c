@@ -35,8 +35,9 @@ const void *argument_value(const struct binding *binding, const struct task_argu
 
 /* Sets those of one task from the parameter `*next` on, and moves that past them. */
 static cldag_status set_arguments(const struct binding *binding, const struct instruction *launch,
-                                  const struct bound_instruction *bound, const uint64_t *iterations,
-                                  uint32_t *next)
+                                  const struct bound_instruction *bound,
+                                  const struct allocation *const *stand_ins,
+                                  const uint64_t *iterations, uint32_t *next)
 {
     const struct task *const task = &binding->plan->tasks.items[launch->task];
     const uint32_t first = *next;
@@ -46,7 +47,8 @@ static cldag_status set_arguments(const struct binding *binding, const struct in
         cldag_status status = CLDAG_OK;
         union late_value late;
         if (argument->buffer != NO_INDEX) {
-            const struct allocation *const slab = bound_argument(binding, launch, i);
+            const struct allocation *const slab =
+                stand_ins ? stand_ins[i] : bound_argument(binding, launch, i);
             const uint64_t origin = allocation_origin(slab);
             status = kernel_set_argument(bound->kernel, first + i, sizeof(cl_mem), &slab->memory);
             if (status == CLDAG_OK && bound->is_wrapped)
@@ -72,12 +74,12 @@ cldag_status command_set_arguments(const struct binding *binding, uint32_t index
     const struct bound_instruction *const bound = &binding->instructions[index];
     uint32_t next = 0;
     if (!launch->merge)
-        return set_arguments(binding, launch, bound, iterations, &next);
+        return set_arguments(binding, launch, bound, NULL, iterations, &next);
     if (launch_merge(plan, launch)->is_batch)
         return merged_set_batch(binding, launch, bound->kernel);
     for (uint32_t i = 0; i < member_count(plan, launch); i++) {
         const struct instruction member = member_at(plan, launch, i);
-        TRY(set_arguments(binding, &member, bound, NULL, &next));
+        TRY(set_arguments(binding, &member, bound, NULL, NULL, &next));
     }
     return CLDAG_OK;
 }
@@ -103,37 +105,62 @@ static cldag_status launch_range(const struct plan *plan, const struct instructi
     return queue_launch(submission, bound->kernel, &range);
 }
 
-/* For a merged kernel that the driver would not have. */
-static cldag_status submit_members(const struct binding *binding, const struct instruction *launch,
+cldag_status command_launch_alone(const struct binding *binding, const struct instruction *member,
+                                  const struct allocation *const *stand_ins,
+                                  const uint64_t *iterations, const struct submission *submission)
+{
+    const struct plan *const plan = binding->plan;
+    struct merged_form unused;
+    struct kernel_form form = launch_form(plan, member, false, &unused);
+    form.is_wrapped = false;
+    for (uint32_t i = 0; i < plan->tasks.items[member->task].argument_count; i++) {
+        const struct allocation *const memory =
+            stand_ins ? stand_ins[i] : bound_argument(binding, member, i);
+        form.is_wrapped |= memory && allocation_origin(memory) != 0;
+    }
+    struct bound_instruction bound = {.is_wrapped = form.is_wrapped,
+                                      .carries_size = form.view.carries_size};
+    TRY(program_shared_kernel(&binding->runner->driver, lane_device(member->lane), &form,
+                              &bound.kernel));
+    TRY(set_arguments(binding, member, &bound, stand_ins, iterations, &(uint32_t){0}));
+    return launch_range(plan, member, &bound, submission);
+}
+
+/* For a merged kernel that the driver would not have, and to check members on the data that earlier
+ * ones leave. */
+static cldag_status submit_members(struct runner *runner, const struct binding *binding,
+                                   const struct instruction *launch, bool checks,
                                    struct submission submission)
 {
     const struct plan *const plan = binding->plan;
     cl_event *const event = submission.event;
-    for (uint32_t i = 0, next = 0; i < member_count(plan, launch); i++, next = 0) {
+    for (uint32_t i = 0; i < member_count(plan, launch); i++) {
         const struct instruction member = member_at(plan, launch, i);
-        struct merged_form unused;
-        const struct kernel_form form = launch_form(plan, &member, false, &unused);
-        struct bound_instruction bound = {.is_wrapped = form.is_wrapped,
-                                          .carries_size = form.view.carries_size};
+        const cldag_status status =
+            checks ? checker_try(runner, binding, &member, NULL, &submission) : CLDAG_OK;
+        if (status != CLDAG_OK) {
+            runner->blame_node(plan->tasks.items[member.task].node);
+            return status;
+        }
         submission.event = i + 1 == member_count(plan, launch) ? event : NULL;
-        TRY(program_shared_kernel(&binding->runner->driver, lane_device(launch->lane), &form,
-                                  &bound.kernel));
-        TRY(set_arguments(binding, &member, &bound, NULL, &next));
-        TRY(launch_range(plan, &member, &bound, &submission));
+        TRY(command_launch_alone(binding, &member, NULL, NULL, &submission));
         submission = (struct submission){.queue = submission.queue};
     }
     return CLDAG_OK;
 }
 
-static cldag_status submit_launch(const struct binding *binding, uint32_t index,
-                                  const uint64_t *iterations, const struct submission *submission)
+static cldag_status submit_launch(struct runner *runner, const struct binding *binding,
+                                  const struct command *command,
+                                  const struct submission *submission)
 {
-    const struct instruction *const launch = &binding->plan->instructions.items[index];
-    const struct bound_instruction *const bound = &binding->instructions[index];
-    if (!bound->kernel)
-        return submit_members(binding, launch, *submission);
+    const struct instruction *const launch = &binding->plan->instructions.items[command->index];
+    const struct bound_instruction *const bound = &binding->instructions[command->index];
+    if (launch->merge && (command->is_checked || !bound->kernel))
+        return submit_members(runner, binding, launch, command->is_checked, *submission);
+    if (command->is_checked)
+        TRY(checker_try(runner, binding, launch, command->iterations, submission));
     if (!bound->is_private)
-        TRY(command_set_arguments(binding, index, iterations));
+        TRY(command_set_arguments(binding, command->index, command->iterations));
     return launch_range(binding->plan, launch, bound, submission);
 }
 
@@ -172,15 +199,16 @@ static struct endpoint endpoint_of(const struct binding *binding,
                              pattern};
 }
 
-cldag_status command_submit(struct runner *runner, const struct binding *binding, uint32_t index,
-                            const uint64_t *iterations, const struct submission *submission,
-                            cl_event *stamp)
+cldag_status command_submit(struct runner *runner, const struct binding *binding,
+                            const struct command *command, const struct submission *submission)
 {
+    const uint32_t index = command->index;
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
     if (instruction->operation == OP_LAUNCH)
         return binding->plan->tasks.items[instruction->task].kernel
-                   ? submit_launch(binding, index, iterations, submission)
-                   : submit_native(runner, binding, index, iterations, submission, stamp);
+                   ? submit_launch(runner, binding, command, submission)
+                   : submit_native(runner, binding, index, command->iterations, submission,
+                                   command->stamp);
     if (instruction->operation != OP_COPY)
         return queue_barrier(submission);
     struct endpoint from = endpoint_of(binding, instruction, instruction->from, instruction->to);

@@ -27,11 +27,21 @@ const void *argument_value(const struct binding *binding, const struct task_argu
 cldag_status command_set_arguments(const struct binding *binding, uint32_t index,
                                    const uint64_t *iterations);
 
-/* Enqueues an instruction of a lane that is a queue. A native function that is timed also gets a
- * `stamp`, as in run/meter.h; else that is NULL. */
-cldag_status command_submit(struct runner *runner, const struct binding *binding, uint32_t index,
-                            const uint64_t *iterations, const struct submission *submission,
-                            cl_event *stamp);
+struct command {
+    uint32_t index; /* of an instruction on a lane that is a queue */
+    const uint64_t *iterations;
+    cl_event *stamp; /* for a native function that is timed, as in run/meter.h; else NULL */
+    bool is_checked; /* against its footprints, first */
+};
+
+cldag_status command_submit(struct runner *runner, const struct binding *binding,
+                            const struct command *command, const struct submission *submission);
+
+/* Enqueues a launch of one kernel that was not bound: on its own memory, or if there are
+ * `stand_ins`, on one of those for each argument that is a buffer. */
+cldag_status command_launch_alone(const struct binding *binding, const struct instruction *member,
+                                  const struct allocation *const *stand_ins,
+                                  const uint64_t *iterations, const struct submission *submission);
 
 void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier);
 

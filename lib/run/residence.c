@@ -76,3 +76,12 @@ void residence_release(struct residence *residence, struct tenant *tenant)
     pthread_mutex_unlock(&residence->lock);
     allocation_free(residence->driver, residence->device, &tenant->slab.backing);
 }
+
+uint64_t residence_spare_bytes(struct residence *residence)
+{
+    const uint64_t limit = residence->driver->machine.devices[residence->device].memory_bytes;
+    pthread_mutex_lock(&residence->lock);
+    const uint64_t spare = limit - min_size(residence->bytes, limit);
+    pthread_mutex_unlock(&residence->lock);
+    return spare;
+}

@@ -57,6 +57,9 @@ cldag_status residence_adopt(struct residence *residence, struct tenant *tenant,
                              size_t size);
 void residence_release(struct residence *residence, struct tenant *tenant);
 
+/* What is left of the device's limit. */
+uint64_t residence_spare_bytes(struct residence *residence);
+
 /* Whether a store has the memory that the plan needs for it. Lodged slabs must also share theirs.
  */
 bool store_is_provided(const struct plan *plan, const struct store *store,

@@ -3,6 +3,7 @@
 void runner_init(struct runner *runner)
 {
     team_init(&runner->team, &runner->driver);
+    checker_init(&runner->checker);
     for (uint32_t device = 0; device < DEVICE_LIMIT; device++)
         residence_init(&runner->residences[device], &runner->driver, device);
 }
@@ -20,6 +21,7 @@ cldag_status runner_open(struct runner *runner)
 void runner_close(struct runner *runner)
 {
     team_close(&runner->team);
+    checker_close(&runner->checker);
     for (uint32_t device = 0; device < DEVICE_LIMIT; device++) {
         for (size_t i = 0; i < COUNT_OF(runner->copiers[device]); i++)
             copier_free(runner->copiers[device][i]);

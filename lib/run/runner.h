@@ -2,6 +2,7 @@
 #ifndef CLDAG_RUN_RUNNER_H
 #define CLDAG_RUN_RUNNER_H
 
+#include "run/check/checker.h"
 #include "run/copier.h"
 #include "run/meter.h"
 #include "run/residence.h"
@@ -12,6 +13,7 @@
 struct runner {
     struct driver driver;
     struct team team;
+    struct checker checker;
     struct residence residences[DEVICE_LIMIT];
     struct copier
         *copiers[DEVICE_LIMIT][LANES_PER_DEVICE - LANE_INBOUND]; /* made when first needed */
@@ -55,6 +57,7 @@ struct binding {
         bool ends_lane;     /* it is the last there, and in no loop */
         bool waits_on_host; /* rather than by a wait list */
         bool reaches_out;   /* to a slab of another domain, which must have its memory first */
+        bool may_be_checked;
     } * instructions;
 };
 

@@ -131,11 +131,17 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
     const struct run *const run = replayer->run;
     const struct instruction *const instruction = held_instruction(replayer, held);
     const uint32_t index = (uint32_t)held[HELD_INSTRUCTION];
-    const struct bound_instruction *const bound = &run->binding->instructions[index];
+    struct bound_instruction *const bound = &run->binding->instructions[index];
     const bool is_native = instruction->operation == OP_LAUNCH &&
                            !replayer->plan->tasks.items[instruction->task].kernel;
+    struct command command = {index, held + HELD_WAITS + instruction->wait_count, NULL, false};
+    if (bound->may_be_checked) {
+        TRY(checker_is_due(&run->runner->checker, replayer->plan, instruction,
+                           &command.is_checked));
+        bound->may_be_checked = command.is_checked || run->runner->checker.mode == CHECK_ALL;
+    }
     struct probe probe = {.charge.slot = NO_SLOT};
-    if (run->control->meter)
+    if (run->control->meter && !(command.is_checked && instruction->merge))
         choose_probe(replayer, instruction, is_native, &probe);
     const bool is_timed = probe.charge.slot != NO_SLOT;
 
@@ -154,13 +160,12 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
     const int64_t began = run->control->meter ? clock_nanoseconds() : 0;
     cldag_status status =
         bound->needs_views ? views_open(run->binding, instruction, &lane->views) : CLDAG_OK;
+    command.stamp = is_timed && is_native ? &probe.stamp : NULL;
     if (status == CLDAG_OK)
-        status = command_submit(run->runner, run->binding, index,
-                                held + HELD_WAITS + instruction->wait_count, &submission,
-                                is_timed && is_native ? &probe.stamp : NULL);
+        status = command_submit(run->runner, run->binding, &command, &submission);
     if (bound->needs_views)
         views_close(run->binding, instruction);
-    if (run->control->meter && bound->kernel && !submission.event)
+    if (run->control->meter && bound->kernel && !submission.event && !command.is_checked)
         time_submission(replayer, instruction, began);
     /* A native function that failed may have enqueued something first. */
     lane_submitted(lane, index, held[HELD_SERIAL], probe.event);

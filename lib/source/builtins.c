@@ -33,8 +33,8 @@ static const struct builtin {
     {"to_local", GROUPS},
     {"address_space", GROUPS | TRAIT_LOCAL_VARIABLES},
     {"opencl_local", GROUPS | TRAIT_LOCAL_VARIABLES},
-    {"asm", GROUPS},
-    {"__asm*", GROUPS},
+    {"asm", GROUPS | TRAIT_SIDE_EFFECTS},
+    {"__asm*", GROUPS | TRAIT_SIDE_EFFECTS},
     {"intel_sub_group_*", GROUPS},
     {"intel_work_group_*", GROUPS},
     {"qcom_sub_group_*", GROUPS},
@@ -53,6 +53,13 @@ static const struct builtin {
     {"__launch_bounds__", TRAIT_VENDOR_ATTRIBUTE},
     {"max_work_group_size", TRAIT_VENDOR_ATTRIBUTE},
     {"num_simd_work_items", TRAIT_VENDOR_ATTRIBUTE},
+    {"printf", TRAIT_SIDE_EFFECTS},
+    {"__builtin_printf", TRAIT_SIDE_EFFECTS},
+    {"atom_*", TRAIT_SIDE_EFFECTS},
+    {"atomic_*", TRAIT_SIDE_EFFECTS},
+    {"__atomic_*", TRAIT_SIDE_EFFECTS},
+    {"__opencl_atomic_*", TRAIT_SIDE_EFFECTS},
+    {"__sync_*", TRAIT_SIDE_EFFECTS},
     {"for", TRAIT_LOOPS},
     {"while", TRAIT_LOOPS},
     {"goto", TRAIT_LOOPS},
@@ -120,8 +127,7 @@ unsigned builtin_traits_by_pasting(const struct names *words)
         const size_t length = stem_length(at);
         if (at->name[length] ? stem_can_be_pasted(words, at->name, length)
                              : can_be_pasted(words, at->name))
-            traits |=
-                at->traits & (TRAIT_LOOPS | TRAIT_VENDOR_ATTRIBUTE) ? at->traits : ASSUMED_TRAITS;
+            traits |= at->traits & (GROUPS | SIZE) ? ASSUMED_TRAITS : at->traits;
     }
     return traits;
 }

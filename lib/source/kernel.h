@@ -24,6 +24,7 @@ struct parameter {
 struct kernel {
     char *name;
     bool is_renamed;   /* by a macro of the driver's, which `name` leaves out */
+    bool is_built_in;  /* one of cldag's own */
     uint64_t hash;     /* of its name, and of its program's text and options */
     size_t text_bytes; /* of its program */
     size_t index;      /* within its program */

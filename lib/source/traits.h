@@ -18,9 +18,11 @@ enum kernel_trait {
     TRAIT_LOOPS = 1 << 3,
     /* Declares a variable in local memory, rather than only pointers into it. */
     TRAIT_LOCAL_VARIABLES = 1 << 4,
+    /* Prints or uses atomics, so an extra run would show, or might give another result. */
+    TRAIT_SIDE_EFFECTS = 1 << 5,
     /* Has a vendor's attribute that bears on how it is launched, like intel_reqd_sub_group_size.
      * This one is reported only where it is seen. */
-    TRAIT_VENDOR_ATTRIBUTE = 1 << 5
+    TRAIT_VENDOR_ATTRIBUTE = 1 << 6
 };
 
 /* Sets traits[i] to the traits of the kernel names[i]. Macros from -D options count. */

@@ -39,11 +39,14 @@ static cldag_status number_buffer(struct describer *describer, struct buffer *bu
         return CLDAG_OK;
     for (uint32_t device = 0; device < plan->device_count; device++)
         TRY(ARRAY_PUSH(&plan->slabs, NO_INDEX));
-    return ARRAY_PUSH(&plan->buffers, (struct plan_buffer){.handle = buffer,
-                                                           .extent = buffer->extent,
-                                                           .element_size = buffer->element_size,
-                                                           .is_temporary = buffer->is_temporary,
-                                                           .is_external = buffer->is_external});
+    return ARRAY_PUSH(&plan->buffers,
+                      (struct plan_buffer){.handle = buffer,
+                                           .dimensions = (uint8_t)buffer->dimensions,
+                                           .scalar_type = (uint8_t)buffer->type,
+                                           .extent = buffer->extent,
+                                           .element_size = buffer->element_size,
+                                           .is_temporary = buffer->is_temporary,
+                                           .is_external = buffer->is_external});
 }
 
 static cldag_status find_mirror(struct describer *describer, uint32_t buffer, uintptr_t purpose,

@@ -9,7 +9,11 @@
 
 #include <inttypes.h>
 
-enum { COOLING_LAUNCHES = 4, ARENA_LIMIT = 1024 };
+enum {
+    COOLING_LAUNCHES = 4,
+    ARENA_LIMIT = 1024,
+    GUARD_SHARE = 32 /* of the room is left for the guard's copies, if launches can spare it */
+};
 
 static cldag_status open_shelf(struct pager *pager, uint32_t device, struct demand demand)
 {
@@ -17,7 +21,8 @@ static cldag_status open_shelf(struct pager *pager, uint32_t device, struct dema
     const struct device *const facts = &pager->compiler->machine->devices[device];
     struct shelf *const shelf = &pager->shelves[device];
     const size_t alignment = align_window(facts, 1);
-    const size_t room = window_room(pager->compiler, device);
+    size_t room = window_room(pager->compiler, device);
+    room -= demand.launch <= room / 2 ? room / GUARD_SHARE : 0;
     shelf->arena_bytes = facts->largest_allocation / alignment * alignment;
     /* Where lanes cannot share an allocation, only windows of different arenas work side by side.
      */

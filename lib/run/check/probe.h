@@ -1,0 +1,13 @@
+/* Chooses the sets of a launch's work-items that are tried apart from the rest. */
+#ifndef CLDAG_RUN_CHECK_PROBE_H
+#define CLDAG_RUN_CHECK_PROBE_H
+
+#include "geometry/box.h"
+
+/* The first few are small, and the likeliest to show a slip. */
+enum { QUICK_PROBES = 3, THOROUGH_PROBES = 18 };
+
+/* A box within `items` of whole units, which are work-groups or single work-items. */
+struct box probe_at(const struct box *items, const int64_t unit[DIMENSIONS], int number);
+
+#endif
