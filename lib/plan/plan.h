@@ -164,7 +164,7 @@ struct instruction {
      * has this set. For a kernel they include the copies that bring its data. */
     bool starts_task;
     bool signals;  /* some instruction waits for this one */
-    bool is_piece; /* of a longer one that lowering has cut */
+    bool is_piece; /* of a launch that lowering has cut */
     uint32_t lane;
     uint32_t task; /* for a copy that lowering added, that of the instruction that needed it */
     uint32_t first_wait, wait_count;

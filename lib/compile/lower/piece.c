@@ -139,7 +139,6 @@ cldag_status take_piece(struct piecer *piecer, int dimension, int64_t count,
     piecer->cutter.task = task;
     if (is_launch && cut < begin + size)
         TRY(find_cut(&piecer->cutter, &(struct cut_search){&rest->box, dimension, begin}, &cut));
-    rest->is_piece |= cut != NO_CUT && cut < begin + size;
     *piece = *rest;
     piece->box.end[dimension] = rest->box.begin[dimension] = cut == NO_CUT ? begin + size : cut;
     return CLDAG_OK;

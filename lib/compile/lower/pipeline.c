@@ -53,8 +53,13 @@ static cldag_status append_piece(struct compiler *compiler, const struct member 
     if (piece->operation != OP_LAUNCH || member->pieces == 1)
         return append_instruction(compiler->plan, piece);
     begin_task(compiler, piece->task);
-    return add_launches(compiler, &compiler->plan->tasks.items[piece->task], piece->lane,
-                        &piece->box);
+    instruction_list *const written = &compiler->plan->instructions;
+    const size_t first = written->count;
+    TRY(add_launches(compiler, &compiler->plan->tasks.items[piece->task], piece->lane,
+                     &piece->box));
+    for (size_t i = first; i < written->count; i++)
+        written->items[i].is_piece = true;
+    return CLDAG_OK;
 }
 
 static cldag_status advance(struct pipeliner *pipeliner, struct member *member);
