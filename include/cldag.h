@@ -26,6 +26,17 @@ typedef struct cldag_buffer cldag_buffer;
 typedef struct cldag_graph cldag_graph;
 typedef struct cldag_node cldag_node;
 
+/* ---- Version -------------------------------------------------------------------------------- */
+
+/* That of this header, also as a string such as "1.2.3". */
+#define CLDAG_VERSION_MAJOR 0
+#define CLDAG_VERSION_MINOR 1
+#define CLDAG_VERSION_PATCH 0
+#define CLDAG_VERSION CLDAG_DOTTED_(CLDAG_VERSION_MAJOR, CLDAG_VERSION_MINOR, CLDAG_VERSION_PATCH)
+
+/* That of the library that the program is running with. */
+const char *cldag_version(void);
+
 /* ---- Errors ---------------------------------------------------------------------------------
  *
  * Errors stick, so checking cldag_run is enough. A constructor that fails returns NULL. Passing
@@ -75,6 +86,22 @@ typedef enum cldag_device_kind {
 const char *cldag_device_name(const cldag_context *context, size_t device);
 cldag_device_kind cldag_device_kind_of(const cldag_context *context, size_t device);
 size_t cldag_device_compute_units(const cldag_context *context, size_t device);
+
+/* The bytes that cldag may use on a device: its share of the memory, less a sixteenth for the
+ * driver, and at most CLDAG_MEMORY_LIMIT. 0 with no such device. */
+uint64_t cldag_device_memory(const cldag_context *context, size_t device);
+
+/* The name and version of a device's driver, and the selector of its physical device, such as
+ * "gpu:1", which is "" in a wrapped context. They last as long as the context, and are NULL with no
+ * such device. */
+const char *cldag_device_driver(const cldag_context *context, size_t device);
+const char *cldag_device_selector(const cldag_context *context, size_t device);
+
+/* Lists the host's cores that are nearest a device, as taskset -c takes them: "0-15,32-47". They
+ * are all of them unless the device is an NVIDIA or AMD card. Writes and returns as snprintf does;
+ * the list is empty with no such device, or if the host does not tell. */
+size_t cldag_device_near_cores(const cldag_context *context, size_t device, char *list,
+                               size_t size);
 
 /* ---- Programs ------------------------------------------------------------------------------- */
 

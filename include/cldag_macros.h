@@ -2,6 +2,9 @@
 #ifndef CLDAG_MACROS_H
 #define CLDAG_MACROS_H
 
+#define CLDAG_DOTTED_(a, b, c) CLDAG_QUOTE_(a) "." CLDAG_QUOTE_(b) "." CLDAG_QUOTE_(c)
+#define CLDAG_QUOTE_(text) #text
+
 #define CLDAG_SIZES_(make, ...) CLDAG_PAD_(make, CLDAG_COUNT_(__VA_ARGS__), __VA_ARGS__, 1, 1, 1)
 #define CLDAG_PAD_(make, count, a, b, c, ...) make(count, (size_t)(a), (size_t)(b), (size_t)(c))
 #define CLDAG_COUNT_(...)                                                                          \

@@ -1,5 +1,6 @@
 library_sources = \
 	lib/api/buffer.c lib/api/built_in.c lib/api/built_in.h lib/api/call.c lib/api/context.c \
+	lib/api/device.c \
 	lib/api/doubt.c lib/api/doubt.h lib/api/edit.c lib/api/edit.h lib/api/elements.c \
 	lib/api/environment.c lib/api/environment.h lib/api/error.c lib/api/execute.c \
 	lib/api/forecast.c lib/api/forecast.h lib/api/graph.c lib/api/handles.c lib/api/handles.h \
@@ -7,7 +8,7 @@ library_sources = \
 	lib/api/node.c lib/api/null.c lib/api/null.h lib/api/pinned.c lib/api/plans.c \
 	lib/api/plans.h lib/api/program.c lib/api/queue.c lib/api/queue.h lib/api/reduce.c \
 	lib/api/snapshot.c lib/api/snapshot.h lib/api/transfer.c lib/api/tuning.c \
-	lib/api/tuning.h lib/api/values.c \
+	lib/api/tuning.h lib/api/values.c lib/api/version.c \
 	lib/base/arena.c lib/base/arena.h lib/base/array.c lib/base/array.h lib/base/clock.h \
 	lib/base/error.c lib/base/error.h lib/base/hash.h lib/base/integer.h lib/base/numbering.c \
 	lib/base/numbering.h lib/base/object.h lib/base/text.c lib/base/text.h lib/base/type.c \

@@ -131,31 +131,3 @@ void cldag_context_free(cldag_context *context)
     pthread_mutex_destroy(&context->lock);
     free(context);
 }
-
-size_t cldag_device_count(const cldag_context *context)
-{
-    return context ? context_machine(context)->device_count : 0;
-}
-
-static const struct device *find_device(const cldag_context *context, size_t device)
-{
-    return device < cldag_device_count(context) ? &context_machine(context)->devices[device] : NULL;
-}
-
-const char *cldag_device_name(const cldag_context *context, size_t device)
-{
-    const struct device *const found = find_device(context, device);
-    return found ? found->name : NULL;
-}
-
-cldag_device_kind cldag_device_kind_of(const cldag_context *context, size_t device)
-{
-    const struct device *const found = find_device(context, device);
-    return found ? found->kind : CLDAG_DEVICE_NONE;
-}
-
-size_t cldag_device_compute_units(const cldag_context *context, size_t device)
-{
-    const struct device *const found = find_device(context, device);
-    return found ? found->compute_units : 0;
-}

@@ -1,15 +1,13 @@
 #include "cache/key.h"
 
+#include <cldag.h>
 #include <string.h>
 #include <xxhash.h>
-
-#define QUOTE(words) #words
-#define SPELLING(macro) QUOTE(macro)
 
 struct cache_key cache_key_start(void)
 {
     struct cache_key key = {{CACHE_FORMAT}};
-    cache_key_add_string(&key, SPELLING(PACKAGE_VERSION));
+    cache_key_add_string(&key, CLDAG_VERSION);
     return key;
 }
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -146,4 +147,16 @@ cldag_status select_devices(const char *selector, const struct candidate_device 
         selector += item.length;
     } while (*selector++ == ',');
     return CLDAG_OK;
+}
+
+void select_spell(const struct candidate_device *candidates, uint32_t candidate,
+                  char selector[SELECTOR_SIZE])
+{
+    const cldag_device_kind kind = candidates[candidate].device.kind;
+    const char *const word = kind == CLDAG_DEVICE_OTHER ? "all" : kind_words[kind];
+    const struct item item = {.word = word, .length = strlen(word)};
+    uint32_t index = 0;
+    for (uint32_t i = 0; i < candidate; i++)
+        index += matches(&item, &candidates[i].device);
+    (void)snprintf(selector, SELECTOR_SIZE, "%.3s:%" PRIu32, word, index);
 }

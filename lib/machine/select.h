@@ -22,4 +22,10 @@ struct selection {
 cldag_status select_devices(const char *selector, const struct candidate_device *candidates,
                             uint32_t count, struct selection *selection);
 
+enum { SELECTOR_SIZE = sizeof "all:4294967295" };
+
+/* Writes a selector that chooses this candidate and no other. */
+void select_spell(const struct candidate_device *candidates, uint32_t candidate,
+                  char selector[SELECTOR_SIZE]);
+
 #endif

@@ -79,10 +79,13 @@ static cldag_status add_device(struct inventory *inventory, struct physical_devi
                                uint32_t platform)
 {
     struct candidate_device candidate = {.platform = platform};
-    char platform_name[INFO_SIZE];
+    char platform_name[INFO_SIZE], version[INFO_SIZE];
     TRY(describe(physical.id, &candidate.device));
     TRY(identify(&physical));
     TRY(OPENCL_INFO(platform_name, clGetPlatformInfo, physical.platform, CL_PLATFORM_NAME));
+    TRY(OPENCL_INFO(version, clGetDeviceInfo, physical.id, CL_DRIVER_VERSION));
+    (void)snprintf(physical.driver, sizeof physical.driver, "%.*s %.*s", DEVICE_NAME_SIZE / 2 - 1,
+                   platform_name, DEVICE_NAME_SIZE / 2 - 1, version);
     for (size_t i = 0; i < COUNT_OF(known_drivers); i++)
         if (strcmp(platform_name, known_drivers[i].platform) == 0)
             physical.quirks = known_drivers[i].quirks;
@@ -136,6 +139,8 @@ cldag_status discover(struct inventory *inventory)
         return FAIL(CLDAG_ERROR_DEVICE,
                     "there is no OpenCL device; install your GPU's OpenCL driver, or PoCL for the "
                     "CPU (pocl-opencl-icd on Debian and Ubuntu)");
+    for (uint32_t i = 0; i < inventory->devices.count; i++)
+        select_spell(inventory->candidates.items, i, inventory->devices.items[i].selector);
     return CLDAG_OK;
 }
 

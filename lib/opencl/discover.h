@@ -24,6 +24,8 @@ struct physical_device {
     cl_device_id id;
     uint64_t identity; /* a hash of the names and versions of the device and its driver */
     struct quirks quirks;
+    char driver[DEVICE_NAME_SIZE]; /* its name and version */
+    char selector[SELECTOR_SIZE];  /* empty unless `discover` found it */
 };
 
 /* The two lists correspond. GPUs come first. */

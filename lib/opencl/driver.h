@@ -88,4 +88,7 @@ cldag_status driver_blame(const struct driver *driver, uint32_t device, cldag_st
 void driver_move_near(struct driver *driver, uint32_t domain);
 void locality_free(struct locality *locality);
 
+/* Writes those cores for any device as snprintf would, or nothing if that fails. */
+size_t locality_list_cores(cl_device_id id, char *list, size_t size);
+
 #endif

@@ -10,6 +10,8 @@ struct locality {
     hwloc_bitmap_t near;       /* NULL or empty if that is not known */
 };
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
 static struct locality *locate(cl_device_id id)
 {
     struct locality *const found = calloc(1, sizeof *found);
@@ -33,7 +35,6 @@ static void bind_near(const struct locality *locality)
 
 void driver_move_near(struct driver *driver, uint32_t domain)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     const uint32_t device = driver_first_device(driver, domain);
     struct locality **const locality = &driver->domains[domain].locality;
     if (driver->machine.devices[device].kind != CLDAG_DEVICE_GPU)
@@ -44,6 +45,17 @@ void driver_move_near(struct driver *driver, uint32_t domain)
     if (*locality && (*locality)->near && !hwloc_bitmap_iszero((*locality)->near))
         bind_near(*locality);
     pthread_mutex_unlock(&lock);
+}
+
+size_t locality_list_cores(cl_device_id id, char *list, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    struct locality *const found = locate(id);
+    const int length =
+        found && found->near ? hwloc_bitmap_list_snprintf(list, size, found->near) : 0;
+    locality_free(found);
+    pthread_mutex_unlock(&lock);
+    return length > 0 ? (size_t)length : 0;
 }
 
 void locality_free(struct locality *locality)

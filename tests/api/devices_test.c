@@ -56,6 +56,52 @@ START_TEST(devices_come_in_the_order_named)
 }
 END_TEST
 
+START_TEST(a_devices_selector_chooses_it_again)
+{
+    offer_two_devices();
+    cldag_context *const context = cldag_context_new("cpu:1/2,cpu:0");
+    ck_assert_pstr_eq(cldag_device_selector(context, 0), "cpu:1");
+    ck_assert_pstr_eq(cldag_device_selector(context, 1), "cpu:1");
+    ck_assert_pstr_eq(cldag_device_selector(context, 2), "cpu:0");
+    ck_assert_ptr_null(cldag_device_selector(context, 3));
+    ck_assert_ptr_nonnull(strstr(cldag_device_driver(context, 0), "Portable Computing Language "));
+    ck_assert_ptr_null(cldag_device_driver(NULL, 0));
+    cldag_context_free(context);
+}
+END_TEST
+
+START_TEST(memory_is_shared_out_and_limited)
+{
+    cldag_context *const whole = cldag_context_new("cpu:0");
+    cldag_context *const halves = cldag_context_new("cpu:0/2");
+    set("CLDAG_MEMORY_LIMIT", "3M");
+    cldag_context *const limited = cldag_context_new("cpu:0");
+    ck_assert_uint_gt(cldag_device_memory(whole, 0), 3 << 20);
+    ck_assert_uint_eq(cldag_device_memory(halves, 1), cldag_device_memory(whole, 0) / 2);
+    ck_assert_uint_eq(cldag_device_memory(limited, 0), 3 << 20);
+    ck_assert_uint_eq(cldag_device_memory(limited, 1), 0);
+    cldag_context_free(whole);
+    cldag_context_free(halves);
+    cldag_context_free(limited);
+}
+END_TEST
+
+START_TEST(near_cores_are_written_as_by_snprintf)
+{
+    cldag_context *const context = cldag_context_new("cpu:0");
+    char list[4096], cut[] = "xx";
+    const size_t length = cldag_device_near_cores(context, 0, list, sizeof list);
+    ck_assert_int_eq(list[0], '0');
+    ck_assert_uint_eq(strspn(list, "0123456789-,"), length);
+    ck_assert_uint_eq(cldag_device_near_cores(context, 0, NULL, 0), length);
+    ck_assert_uint_eq(cldag_device_near_cores(context, 0, cut, 1), length);
+    ck_assert_mem_eq(cut, "\0x", 2);
+    ck_assert_uint_eq(cldag_device_near_cores(context, 1, list, sizeof list), 0);
+    ck_assert_str_eq(list, "");
+    cldag_context_free(context);
+}
+END_TEST
+
 START_TEST(a_selector_that_matches_nothing_lists_the_devices)
 {
     static const char *const selectors[] = {
@@ -119,6 +165,8 @@ Suite *test_suite(void)
 {
     return SUITE_OF(
         "devices", selectors_count_devices, devices_come_in_the_order_named,
-        a_selector_that_matches_nothing_lists_the_devices, the_number_of_logical_devices_is_limited,
-        the_variable_stands_in_for_a_missing_selector, a_wrong_mode_lists_the_right_ones);
+        a_devices_selector_chooses_it_again, memory_is_shared_out_and_limited,
+        near_cores_are_written_as_by_snprintf, a_selector_that_matches_nothing_lists_the_devices,
+        the_number_of_logical_devices_is_limited, the_variable_stands_in_for_a_missing_selector,
+        a_wrong_mode_lists_the_right_ones);
 }

@@ -33,6 +33,21 @@ START_TEST(the_default_is_the_strongest_gpus_platform_else_one_cpu_driver)
 }
 END_TEST
 
+START_TEST(spells_a_selector_for_each_device)
+{
+    static const struct candidate_device mixed[] = {{{.kind = CLDAG_DEVICE_GPU}, 0},
+                                                    {{.kind = CLDAG_DEVICE_GPU}, 1},
+                                                    {{.kind = CLDAG_DEVICE_OTHER}, 2},
+                                                    {{.kind = CLDAG_DEVICE_CPU}, 3}};
+    static const char *const expected[] = {"gpu:0", "gpu:1", "all:2", "cpu:0"};
+    for (uint32_t i = 0; i < COUNT_OF(mixed); i++) {
+        char selector[SELECTOR_SIZE];
+        select_spell(mixed, i, selector);
+        ck_assert_str_eq(selector, expected[i]);
+    }
+}
+END_TEST
+
 START_TEST(selects_by_kind_name_and_index)
 {
     assert_selects("all", 0, "0/1 1/1 2/1 3/1 4/1 ");
@@ -66,6 +81,7 @@ Suite *test_suite(void)
     TCase *const tests = tcase_create("select");
     tcase_add_test(tests, the_default_is_the_strongest_gpus_platform_else_one_cpu_driver);
     tcase_add_test(tests, selects_by_kind_name_and_index);
+    tcase_add_test(tests, spells_a_selector_for_each_device);
     tcase_add_loop_test(tests, refuses_with_the_cause, 0, 6);
     suite_add_tcase(suite, tests);
     return suite;

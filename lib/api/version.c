@@ -1,0 +1,6 @@
+#include <cldag.h>
+
+const char *cldag_version(void)
+{
+    return CLDAG_VERSION;
+}
