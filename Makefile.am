@@ -43,6 +43,7 @@ SUFFIXES = .cl .cl.inc
 
 include lib/Makefile.inc
 include examples/Makefile.inc
+include info/Makefile.inc
 include bench/Makefile.inc
 
 if HAVE_CHECK

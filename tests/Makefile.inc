@@ -96,6 +96,8 @@ tests_cache_store_test_LDFLAGS = -Wl,--wrap=write
 test_scripts += tests/examples_test.sh tests/redblack_test.sh
 EXTRA_DIST += tests/support/expect.sh tests/support/png.sh
 
+include tests/info/Makefile.inc
+
 ## Boxes, regions and footprints
 
 noinst_HEADERS += tests/geometry/points.h tests/geometry/scope.h
