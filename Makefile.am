@@ -5,7 +5,8 @@ GNUMAKEFLAGS = --no-print-directory
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/tests \
 	-D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 \
 	$(OPENCL_CFLAGS) $(HWLOC_CFLAGS) $(XXHASH_CFLAGS) $(CHECK_CFLAGS)
-warnings = -Wall -Wextra -Wconversion
+# `make WERROR=-Werror` is the strict build.
+warnings = -Wall -Wextra -Wconversion $(WERROR)
 AM_CFLAGS = -std=c11 -pthread $(warnings)
 AM_CXXFLAGS = -std=c++11 -pedantic-errors $(warnings)
 # What a program links unless it says otherwise.
@@ -13,6 +14,7 @@ LDADD = libcldag.la -lm
 
 # The fragments append to these.
 bin_PROGRAMS =
+pkglibexec_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
 noinst_LTLIBRARIES = libinternal.la
@@ -22,18 +24,18 @@ BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = quickstart tools
 
-include_HEADERS = include/cldag.h include/cldag_macros.h include/cldag_opencl.h
-pkgconfig_DATA = cldag.pc
-
 # The library's code, as an archive through which tests reach hidden functions.
 libinternal_la_SOURCES = $(library_sources)
 libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
-libinternal_la_LIBADD = $(OPENCL_LIBS) $(HWLOC_LIBS) $(XXHASH_LIBS) -lm
+libinternal_la_LIBADD = $(LIBRARY_LIBS)
 
 lib_LTLIBRARIES = libcldag.la
 libcldag_la_SOURCES =
 libcldag_la_LIBADD = libinternal.la
+# The soname is libcldag.so.0. A release that changes the API or ABI moves this by libtool's rules.
 libcldag_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+# It records where it will be installed, so a new prefix must link it again.
+EXTRA_libcldag_la_DEPENDENCIES = package/cldag.pc
 
 # To embed kernels/NAME.cl, add it to EXTRA_DIST and kernels/NAME.cl.inc to BUILT_SOURCES, and
 # include the latter between the braces of a char array.
@@ -42,9 +44,11 @@ SUFFIXES = .cl .cl.inc
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/tools/embed <$< >$@.tmp && mv $@.tmp $@
 
 include lib/Makefile.inc
+include package/Makefile.inc
 include examples/Makefile.inc
 include info/Makefile.inc
 include bench/Makefile.inc
+include tests/install/Makefile.inc
 
 if HAVE_CHECK
 include tests/Makefile.inc

@@ -1,6 +1,12 @@
-noinst_PROGRAMS += examples/gauss_seidel examples/one_call examples/vector_sum
+## Their names are too common for bin, so they are installed in libexec/cldag.
+pkglibexec_PROGRAMS += examples/gauss_seidel examples/one_call examples/vector_sum
+## Each of these builds by itself.
+nobase_dist_doc_DATA += examples/gauss_seidel.c examples/one_call.c examples/vector_sum.c
 
 AM_CPPFLAGS += $(STB_CFLAGS) $(CLBLAST_CFLAGS)
+if !HAVE_STB
+AM_CPPFLAGS += -DWITHOUT_STB
+endif
 
 example_kernels = kernels/cholesky.cl kernels/conjugate_gradients.cl kernels/edges.cl \
 	kernels/redblack_cell.cl kernels/redblack_cpu.cl kernels/redblack_gpu.cl \
@@ -8,15 +14,19 @@ example_kernels = kernels/cholesky.cl kernels/conjugate_gradients.cl kernels/edg
 EXTRA_DIST += $(example_kernels)
 BUILT_SOURCES += $(example_kernels:=.inc)
 
+## cldag-info shares this part, which needs no other library.
+noinst_LTLIBRARIES += examples/common/libbasics.la
+examples_common_libbasics_la_SOURCES = \
+	examples/common/complain.c examples/common/complain.h \
+	examples/common/timing.c examples/common/timing.h examples/common/run.h
+
 noinst_LTLIBRARIES += examples/common/libcommon.la
 examples_common_libcommon_la_SOURCES = \
-	examples/common/complain.c examples/common/complain.h \
 	examples/common/count.c examples/common/count.h \
 	examples/common/definite.c examples/common/definite.h \
 	examples/common/save.c examples/common/save.h \
-	examples/common/timing.c examples/common/timing.h \
-	examples/common/noise.h examples/common/rounding.h examples/common/run.h
-examples_common_libcommon_la_LIBADD = $(STB_LIBS) -lm
+	examples/common/noise.h examples/common/rounding.h
+examples_common_libcommon_la_LIBADD = examples/common/libbasics.la $(STB_LIBS) -lm
 
 ## A harness is all of an example but solver.c, main() included, so that the baselines in bench/
 ## are measured the same way.
@@ -33,7 +43,7 @@ examples_solver_libharness_la_SOURCES = \
 examples_solver_libharness_la_CFLAGS = $(AM_CFLAGS) -ffp-contract=off
 examples_solver_libharness_la_LIBADD = examples/common/libcommon.la
 
-noinst_PROGRAMS += examples/redblack
+pkglibexec_PROGRAMS += examples/redblack
 examples_redblack_SOURCES = examples/solver/solver.c examples/solver/passes.c \
 	examples/solver/passes.h
 examples_redblack_LDADD = examples/solver/libharness.la libcldag.la
@@ -43,17 +53,19 @@ examples_sparse_libharness_la_SOURCES = examples/sparse/main.c examples/sparse/s
 	examples/sparse/system.c examples/sparse/system.h
 examples_sparse_libharness_la_LIBADD = examples/common/libcommon.la
 
-noinst_PROGRAMS += examples/conjugate_gradients
+pkglibexec_PROGRAMS += examples/conjugate_gradients
 examples_conjugate_gradients_SOURCES = examples/sparse/solver.c examples/sparse/reach.c \
 	examples/sparse/reach.h
 examples_conjugate_gradients_LDADD = examples/sparse/libharness.la libcldag.la
 
-noinst_PROGRAMS += examples/edges
+if HAVE_STB
+pkglibexec_PROGRAMS += examples/edges
 examples_edges_SOURCES = examples/picture/edges.h examples/picture/main.c \
 	examples/picture/pipeline.c examples/picture/serial.c
 examples_edges_LDADD = examples/common/libcommon.la libcldag.la
+endif
 
 if HAVE_CLBLAST
-noinst_PROGRAMS += examples/cholesky
+pkglibexec_PROGRAMS += examples/cholesky
 examples_cholesky_LDADD = examples/common/libcommon.la libcldag.la $(CLBLAST_LIBS) $(OPENCL_LIBS)
 endif

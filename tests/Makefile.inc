@@ -98,6 +98,10 @@ EXTRA_DIST += tests/support/expect.sh tests/support/png.sh
 
 include tests/info/Makefile.inc
 
+## What the libraries export
+
+test_scripts += tests/symbols_test.sh
+
 ## Boxes, regions and footprints
 
 noinst_HEADERS += tests/geometry/points.h tests/geometry/scope.h

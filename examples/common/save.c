@@ -3,7 +3,6 @@
 #include "complain.h"
 
 #include <errno.h>
-#include <stb_image_write.h>
 #include <string.h>
 
 FILE *save_open(const char *path)
@@ -18,6 +17,29 @@ bool save_close(FILE *file, const char *path)
 {
     const bool written = !ferror(file);
     return (fclose(file) == 0 && written) || complain("cannot write %s: %s", path, strerror(errno));
+}
+
+#ifdef WITHOUT_STB
+
+bool png_possible(void)
+{
+    return complain("this build cannot write PNG files; install libstb-dev and configure again");
+}
+
+bool save_png(const char *path, const unsigned char *pixels, size_t rows, size_t columns,
+              size_t channels)
+{
+    (void)path, (void)pixels, (void)rows, (void)columns, (void)channels;
+    return png_possible();
+}
+
+#else
+
+#include <stb_image_write.h>
+
+bool png_possible(void)
+{
+    return true;
 }
 
 /* stb's own file output ignores a full disk. */
@@ -36,3 +58,5 @@ bool save_png(const char *path, const unsigned char *pixels, size_t rows, size_t
         stbi_write_png_to_func(append, file, (int)columns, (int)rows, (int)channels, pixels, 0);
     return save_close(file, path) && (encoded || complain("out of memory"));
 }
+
+#endif

@@ -2,6 +2,7 @@
 
 #include "../common/complain.h"
 #include "../common/count.h"
+#include "../common/save.h"
 #include "../common/timing.h"
 #include "theory.h"
 
@@ -139,7 +140,7 @@ static bool parse_output(const char *text, struct options *options)
         options->format = FORMAT_NPY;
     else
         return complain("--output takes a name that ends in .png or .npy, not '%s'", text);
-    return true;
+    return options->format != FORMAT_PNG || png_possible();
 }
 
 /* Returns the word's index. If there is none, clears *valid. */
