@@ -21,6 +21,7 @@ check-programs: $(check_LTLIBRARIES) $(check_PROGRAMS)
 
 check-local: check-programs
 	@srcdir='$(srcdir)' OCLGRIND_ICD='$(OCLGRIND_ICD)' \
+	CC='$(CC) $(CFLAGS) $(LDFLAGS) $(OPENCL_CFLAGS)' OPENCL_LIBS='$(OPENCL_LIBS)' \
 	CLDAG_CACHE='$(abs_builddir)/tests/cldag-cache' \
 	CUDA_CACHE_PATH='$(abs_builddir)/tests/cuda-cache' \
 	POCL_CACHE_DIR='$(abs_builddir)/tests/pocl-cache' CK_DEFAULT_TIMEOUT=300 \
@@ -96,6 +97,7 @@ tests_cache_store_test_LDFLAGS = -Wl,--wrap=write
 test_scripts += tests/examples_test.sh tests/redblack_test.sh
 EXTRA_DIST += tests/support/expect.sh tests/support/png.sh
 
+include tests/docs/Makefile.inc
 include tests/info/Makefile.inc
 
 ## What the libraries export
