@@ -29,14 +29,6 @@ libinternal_la_SOURCES = $(library_sources)
 libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 libinternal_la_LIBADD = $(LIBRARY_LIBS)
 
-lib_LTLIBRARIES = libcldag.la
-libcldag_la_SOURCES =
-libcldag_la_LIBADD = libinternal.la
-# The soname is libcldag.so.0. A release that changes the API or ABI moves this by libtool's rules.
-libcldag_la_LDFLAGS = -version-info 0:0:0 -no-undefined
-# It records where it will be installed, so a new prefix must link it again.
-EXTRA_libcldag_la_DEPENDENCIES = package/cldag.pc
-
 # To embed kernels/NAME.cl, add it to EXTRA_DIST and kernels/NAME.cl.inc to BUILT_SOURCES, and
 # include the latter between the braces of a char array.
 SUFFIXES = .cl .cl.inc

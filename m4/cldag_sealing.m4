@@ -1,5 +1,5 @@
-# CLDAG_CHECK_SEALING finds what it takes to make the static library one object whose hidden symbols
-# are local. It sets OBJCOPY, SEAL_FLAGS and the conditional INSTALL_STATIC.
+# CLDAG_CHECK_SEALING finds what it takes to make the library one object whose hidden symbols are
+# local. It sets OBJCOPY, SEAL_FLAGS and the conditional INSTALL_STATIC.
 AC_DEFUN([CLDAG_CHECK_SEALING], [
 AC_CHECK_TOOLS([OBJCOPY], [objcopy llvm-objcopy])
 AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([objcopy is missing; install binutils])])

@@ -9,8 +9,12 @@ compare() {
     "$root/tools/list-symbols" "$1" | diff "$root/package/symbols.txt" - ||
         ! echo "If the API has changed, run: make symbols"
 }
-expect 0 '' compare .libs/libcldag.so
-expect 0 '' compare libcldag.a
+# Configure may have left one form out.
+libraries=$(sed -nE "s/^(dlname|old_library)='(.*)'$/\2/p" libcldag.la)
+expect 0 libcldag echo "$libraries"
+for library in $libraries; do
+    expect 0 '' compare ".libs/$library"
+done
 expect 1 '^$' grep -v '^cldag_' "$root/package/symbols.txt"
 
 print_totals
