@@ -82,8 +82,9 @@ static int list_devices(const char *selector)
 
 static int test_overlap(const char *selector)
 {
-    /* Otherwise a split that does not pay would not be seen. */
+    /* A split that does not pay must be seen too, and checking footprints would skew times. */
     setenv("CLDAG_SPLIT", "always", 1);
+    setenv("CLDAG_CHECK", "0", 1);
     cldag_context *const context = open_context(selector);
     int status = EXIT_FAILURE;
     if (cldag_device_count(context) == 1) {
