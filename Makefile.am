@@ -37,6 +37,7 @@ SUFFIXES = .cl .cl.inc
 
 include lib/Makefile.inc
 include package/Makefile.inc
+include lib/mpi/Makefile.inc
 include examples/Makefile.inc
 include info/Makefile.inc
 include bench/Makefile.inc

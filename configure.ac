@@ -31,11 +31,13 @@ CLDAG_OPTIONAL([stb], [STB], [the examples' PNG files], [stb])
 CLDAG_OPTIONAL([clblast], [CLBLAST], [the example cholesky], [clblast])
 CLDAG_OPTIONAL([check], [CHECK], [make check], [check >= 0.15])
 CLDAG_OPTIONAL([starpu], [STARPU], [baselines in make bench], [starpu-1.4], [starpu-1.3])
-dnl Its headers are not written for our warnings.
+CLDAG_OPTIONAL([mpi], [MPI], [libcldag-mpi], [ompi-c], [mpich])
+dnl Their headers are not written for our warnings.
+MPI_CFLAGS=`echo " $MPI_CFLAGS" | sed 's/ -I/ -isystem /g'`
 STARPU_CFLAGS=`echo " $STARPU_CFLAGS" | sed 's/ -I/ -isystem /g'`
 
 AC_ARG_VAR([OCLGRIND_ICD], [Oclgrind's ICD library, the second vendor in tests])
 : "${OCLGRIND_ICD:=/usr/lib/oclgrind/liboclgrind-rt-icd.so}"
 
-AC_CONFIG_FILES([Makefile package/cldag.pc package/cldag-static.pc])
+AC_CONFIG_FILES([Makefile package/cldag.pc package/cldag-mpi.pc package/cldag-static.pc])
 AC_OUTPUT

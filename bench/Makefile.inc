@@ -6,6 +6,9 @@ bench_programs = bench/chains bench/cholesky bench/conjugate_gradients_opencl be
 if HAVE_STARPU
 bench_programs += bench/chains_starpu bench/cholesky_starpu bench/tasks_starpu
 endif
+if HAVE_MPI
+bench_programs += bench/redblack_mpi
+endif
 EXTRA_PROGRAMS = $(bench_programs)
 bench_kernels = bench/churn.cl bench/dot.cl bench/features/features.cl \
 	bench/features/reductions.cl bench/read.cl bench/shapes.cl \
@@ -87,8 +90,11 @@ bench_read_opencl_LDADD = examples/common/libcommon.la $(OPENCL_LIBS)
 bench_reduce_SOURCES = bench/reduce.c $(summand_sources)
 bench_reduce_LDADD = examples/common/libcommon.la libcldag.la
 
-bench_redblack_opencl_SOURCES = bench/redblack_opencl.c $(plain_sources)
+bench_redblack_opencl_SOURCES = bench/redblack_opencl.c bench/grid_arguments.h $(plain_sources)
 bench_redblack_opencl_LDADD = examples/solver/libharness.la $(OPENCL_LIBS)
+
+bench_redblack_mpi_SOURCES = bench/redblack_mpi.c bench/grid_arguments.h $(plain_sources)
+bench_redblack_mpi_LDADD = examples/solver/libharness.la $(OPENCL_LIBS) $(MPI_LIBS)
 
 bench_redblack_openmp_SOURCES =
 bench_redblack_openmp_LDADD = bench/openmp_native.$(OBJEXT) examples/solver/libharness.la

@@ -107,8 +107,10 @@ static bool measure(struct trial *trial, size_t nodes)
     double seconds = now() - start;
     const double bytes = peak_bytes() - peak;
     const bool timed =
-        planned && (nodes >= MANY_NODES ||
-                    time_job((struct job){drop_graph, build_and_plan, trial}, REPEATS, &seconds));
+        planned &&
+        (nodes >= MANY_NODES ||
+         time_job((struct job){.prepare = drop_graph, .run = build_and_plan, .user = trial},
+                  REPEATS, &seconds));
     drop_ballast(ballast);
     if (!timed || !check(trial))
         return false;

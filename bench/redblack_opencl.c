@@ -3,7 +3,7 @@
 #include "../examples/common/complain.h"
 #include "../examples/solver/launch.h"
 #include "../examples/solver/solver.h"
-#include "plain.h"
+#include "grid_arguments.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,19 +18,9 @@ struct solver {
 
 static cl_kernel make_kernel(struct solver *solver, double omega, cl_int colour)
 {
-    const struct grid *grid = solver->start;
-    const bool in_floats = grid->precision == PRECISION_FLOAT;
-    const cl_float float_omega = (cl_float)omega, float_strength = (cl_float)grid->strength;
-    const struct plain_arg arguments[] = {
-        {sizeof(cl_mem), &solver->buffer},
-        {sizeof(cl_int), &(cl_int){(cl_int)grid->rows}},
-        {sizeof(cl_int), &(cl_int){(cl_int)grid->columns}},
-        {sizeof(cl_int), &(cl_int){(cl_int)grid->pitch}},
-        {grid_cell_bytes(grid), in_floats ? (const void *)&float_omega : &omega},
-        {grid_cell_bytes(grid), in_floats ? (const void *)&float_strength : &grid->strength},
-        {sizeof(cl_int), &colour},
-        {0},
-    };
+    const struct grid_arguments shared = grid_arguments_of(solver->start, omega);
+    struct plain_arg arguments[8] = {{sizeof(cl_mem), &solver->buffer}};
+    *grid_arguments_list(&shared, arguments + 1) = (struct plain_arg){sizeof colour, &colour};
     return plain_kernel(&solver->plain, "textbook", arguments);
 }
 

@@ -34,6 +34,7 @@ examples_common_libcommon_la_LIBADD = examples/common/libbasics.la $(STB_LIBS) -
 noinst_LTLIBRARIES += examples/solver/libharness.la
 examples_solver_libharness_la_SOURCES = \
 	examples/solver/grid.c examples/solver/grid.h \
+	examples/solver/job.c examples/solver/job.h \
 	examples/solver/launch.c examples/solver/launch.h \
 	examples/solver/main.c \
 	examples/solver/options.c examples/solver/options.h \
@@ -41,7 +42,11 @@ examples_solver_libharness_la_SOURCES = \
 	examples/solver/theory.c examples/solver/theory.h \
 	examples/solver/relax.h examples/solver/solver.h
 examples_solver_libharness_la_CFLAGS = $(AM_CFLAGS) -ffp-contract=off
-examples_solver_libharness_la_LIBADD = examples/common/libcommon.la
+examples_solver_libharness_la_LIBADD = examples/common/libcommon.la libcldag.la
+if HAVE_MPI
+examples_solver_libharness_la_CFLAGS += -DHAVE_MPI
+examples_solver_libharness_la_LIBADD += libcldag-mpi.la $(MPI_LIBS)
+endif
 
 pkglibexec_PROGRAMS += examples/redblack
 examples_redblack_SOURCES = examples/solver/solver.c examples/solver/passes.c \

@@ -348,7 +348,8 @@ cldag_node *cldag_add_if(cldag_graph *graph, cldag_condition condition, cldag_gr
  * written anew. */
 cldag_status cldag_run(cldag_graph *graph);
 
-/* Does the planning and building of the next run now, which also finds what would not fit. */
+/* Does the planning and building of the next run now, which also finds what would not fit. Checks
+ * of footprints need the data, so they and their builds are left to the run. */
 cldag_status cldag_plan(cldag_graph *graph);
 
 /* Predicts the seconds of a run from what earlier runs have measured, and else from estimates. With

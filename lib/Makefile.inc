@@ -1,18 +1,18 @@
 library_sources = \
 	lib/api/buffer.c lib/api/built_in.c lib/api/built_in.h lib/api/call.c lib/api/context.c \
-	lib/api/device.c \
-	lib/api/doubt.c lib/api/doubt.h lib/api/edit.c lib/api/edit.h lib/api/elements.c \
-	lib/api/environment.c lib/api/environment.h lib/api/error.c lib/api/execute.c \
-	lib/api/forecast.c lib/api/forecast.h lib/api/graph.c lib/api/handles.c lib/api/handles.h \
-	lib/api/launch.c lib/api/ledger.c lib/api/ledger.h lib/api/loads.c lib/api/loads.h \
-	lib/api/node.c lib/api/null.c lib/api/null.h lib/api/pinned.c lib/api/plans.c \
-	lib/api/plans.h lib/api/program.c lib/api/queue.c lib/api/queue.h lib/api/reduce.c \
-	lib/api/snapshot.c lib/api/snapshot.h lib/api/transfer.c lib/api/tuning.c \
-	lib/api/tuning.h lib/api/values.c lib/api/version.c \
+	lib/api/device.c lib/api/doubt.c lib/api/doubt.h lib/api/edit.c lib/api/edit.h \
+	lib/api/elements.c lib/api/environment.c lib/api/environment.h lib/api/error.c \
+	lib/api/execute.c lib/api/forecast.c lib/api/forecast.h lib/api/graph.c lib/api/handles.c \
+	lib/api/handles.h lib/api/launch.c lib/api/ledger.c lib/api/ledger.h lib/api/loads.c \
+	lib/api/loads.h lib/api/node.c lib/api/null.c lib/api/null.h lib/api/pinned.c \
+	lib/api/plans.c lib/api/plans.h lib/api/program.c lib/api/queue.c lib/api/queue.h \
+	lib/api/reduce.c lib/api/snapshot.c lib/api/snapshot.h lib/api/transfer.c \
+	lib/api/tuning.c lib/api/tuning.h lib/api/values.c lib/api/version.c \
+	lib/api/ranks/agree.c lib/api/ranks/join.c lib/api/ranks/ranks.h \
 	lib/base/arena.c lib/base/arena.h lib/base/array.c lib/base/array.h lib/base/clock.h \
 	lib/base/error.c lib/base/error.h lib/base/hash.h lib/base/integer.h lib/base/numbering.c \
-	lib/base/numbering.h lib/base/object.h lib/base/text.c lib/base/text.h lib/base/type.c \
-	lib/base/type.h \
+	lib/base/numbering.h lib/base/object.h lib/base/text.c lib/base/text.h \
+	lib/base/transport.h lib/base/type.c lib/base/type.h \
 	lib/cache/entry.c lib/cache/entry.h lib/cache/folder.c lib/cache/folder.h lib/cache/key.c \
 	lib/cache/key.h lib/cache/store.c lib/cache/store.h \
 	lib/compile/compile.c lib/compile/compile.h lib/compile/compiler.h lib/compile/conflict.c \
@@ -38,6 +38,7 @@ library_sources = \
 	lib/compile/place/place.c lib/compile/place/placer.h lib/compile/place/precedence.c \
 	lib/compile/place/precedence.h lib/compile/place/rank.c lib/compile/place/split.c \
 	lib/compile/place/split.h lib/compile/place/unlike.c lib/compile/place/upload.c \
+	lib/compile/ranks/identify.c lib/compile/ranks/localize.c \
 	lib/compile/wait/depend.c lib/compile/wait/history.c lib/compile/wait/history.h \
 	lib/compile/wait/mark.c \
 	lib/geometry/band.c lib/geometry/band.h lib/geometry/blocks.h lib/geometry/bound.c \
@@ -78,6 +79,7 @@ library_sources = \
 	lib/run/check/checker.c lib/run/check/checker.h lib/run/check/probe.c \
 	lib/run/check/probe.h lib/run/check/stand_in.c lib/run/check/trial.c \
 	lib/run/check/trial.h lib/run/check/verdict.c lib/run/check/verdict.h \
+	lib/run/network/meetings.c lib/run/network/messages.c lib/run/network/network.h \
 	lib/source/builtins.c lib/source/builtins.h lib/source/declaration.c \
 	lib/source/declaration.h lib/source/directive.c lib/source/directive.h \
 	lib/source/expand.c lib/source/expand.h lib/source/file.c lib/source/file.h \

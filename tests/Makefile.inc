@@ -263,6 +263,7 @@ test_programs += tests/merge/privacy_test
 tests_merge_privacy_test_LDADD = $(internal_test_libs)
 
 include tests/check/Makefile.inc
+include tests/mpi/Makefile.inc
 
 ## Random graphs
 

@@ -85,9 +85,11 @@ static bool measure(const struct matrix *matrix)
     struct timing replay;
     double first = 0;
     const bool right =
-        time_settled((struct job){restore, factor, &factoring}, SETTLING_RUNS, &replay) &&
+        time_settled((struct job){.prepare = restore, .run = factor, .user = &factoring},
+                     SETTLING_RUNS, &replay) &&
         matrix_report(matrix, "replay", replay.seconds) &&
-        time_job((struct job){start_afresh, factor, &factoring}, FIRST_RUNS, &first) &&
+        time_job((struct job){.prepare = start_afresh, .run = factor, .user = &factoring},
+                 FIRST_RUNS, &first) &&
         matrix_report(matrix, "first", first);
     cldag_context_free(factoring.context);
     free(factoring.buffers);

@@ -72,7 +72,8 @@ static bool measure(struct factoring *factoring, const char *policy)
                                     (uint32_t)matrix->tile_elements, sizeof(double));
     struct timing timing;
     const bool right =
-        time_settled((struct job){restore, factor, factoring}, SETTLING_RUNS, &timing) &&
+        time_settled((struct job){.prepare = restore, .run = factor, .user = factoring},
+                     SETTLING_RUNS, &timing) &&
         matrix_report(matrix, "starpu", timing.seconds);
     for (size_t tile = 0; tile < matrix->count; tile++)
         starpu_data_unregister(factoring->handles[tile]);

@@ -19,7 +19,7 @@ static bool time_run(struct job job, double *seconds)
         return false;
     const double start = now();
     const bool done = job.run(job.user);
-    *seconds = now() - start;
+    *seconds = done && job.agree ? job.agree(now() - start) : now() - start;
     return done;
 }
 

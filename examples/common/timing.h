@@ -13,6 +13,9 @@ struct job {
     bool (*prepare)(void *user); /* called before each run, and not timed; may be NULL */
     bool (*run)(void *user);
     void *user;
+    /* Gives one time to all the processes of an MPI job, so that they make as many runs; or NULL.
+     */
+    double (*agree)(double seconds);
 };
 
 /* The median of 1 to MOST_REPEATS runs. The first run has to be planned, so it counts only if it is

@@ -1,6 +1,7 @@
 /* Poses a problem, times a solver on it, and checks the result. */
 #include "../common/complain.h"
 #include "../common/timing.h"
+#include "job.h"
 #include "output.h"
 #include "relax.h"
 #include "solver.h"
@@ -42,7 +43,9 @@ static bool time_solver(struct solver *solver, const struct options *options,
     const size_t warm_up = iterations < WARM_UP_ITERATIONS ? iterations : WARM_UP_ITERATIONS;
     struct trial trial = {solver, iterations, outcome};
     return solver_load(solver) && solver_iterate(solver, warm_up, outcome) &&
-           time_job((struct job){load, iterate, &trial}, options->repeats, seconds);
+           time_job(
+               (struct job){.prepare = load, .run = iterate, .user = &trial, .agree = job_longest},
+               options->repeats, seconds);
 }
 
 /* The loop stopped by the solver's own measure, which must agree with the host's. Far out, the
@@ -61,7 +64,7 @@ static bool solve(const struct options *options, struct grid *grid, struct outco
     double seconds = 0;
     bool solved =
         solver && time_solver(solver, options, outcome, &seconds) && solver_fetch(solver, grid);
-    if (solved) {
+    if (solved && job_is_led_here()) {
         const double residual = grid_residual(grid);
         printf("grid: %zux%zu %s, %zu iterations, omega %g\n", grid->rows, grid->columns,
                precision_name(grid->precision), outcome->iterations, options->omega);
@@ -112,6 +115,8 @@ static bool verify(const struct options *options, const struct grid *result, siz
 static int solve_and_check(const struct options *options, struct grid *grid)
 {
     struct outcome outcome;
+    if (!job_is_led_here())
+        return solve(options, grid, &outcome) ? EXIT_SUCCESS : EXIT_FAILURE;
     if ((options->output && !output_possible(options->output)) || !solve(options, grid, &outcome) ||
         (options->format == FORMAT_PNG && !output_png(grid, options->output)) ||
         (options->format == FORMAT_NPY && !output_npy(grid, options->output)) ||
@@ -131,8 +136,13 @@ static int solve_and_check(const struct options *options, struct grid *grid)
 int main(int argc, char **argv)
 {
     struct options options;
+    /* Every rank would say the same. And a launcher ends them all once one fails, so only the one
+     * that explains a bad command line does. */
+    if (!job_is_led_here() &&
+        !(freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr)))
+        return EXIT_FAILURE;
     if (!options_parse(argc, argv, &options))
-        return EXIT_USAGE;
+        return job_is_led_here() ? EXIT_USAGE : EXIT_SUCCESS;
     if (options.help) {
         options_print_help();
         return EXIT_SUCCESS;

@@ -2,6 +2,7 @@
 #include "solver.h"
 
 #include "../common/run.h"
+#include "job.h"
 #include "passes.h"
 
 #include <math.h>
@@ -122,7 +123,7 @@ static bool set_up(struct solver *solver)
 {
     struct passes *passes = &solver->passes;
     const struct grid *grid = passes->grid;
-    passes->context = cldag_context_new(passes->options->devices);
+    passes->context = job_context_new(passes->options->devices);
     if (!passes->context)
         return complain("%s", cldag_last_error());
     if (!choose_launch(solver))
@@ -196,7 +197,8 @@ bool solver_iterate(struct solver *solver, size_t iterations, struct outcome *ou
 bool solver_fetch(struct solver *solver, struct grid *result)
 {
     cldag_graph *fetch = cldag_graph_new(solver->passes.context);
-    cldag_add_download(fetch, solver->passes.result, result->cells);
+    /* The pin brings it to the first rank alone, if there are several. */
+    cldag_node_pin(cldag_add_download(fetch, solver->passes.result, result->cells), 0);
     const bool fetched = run(fetch);
     cldag_graph_free(fetch);
     return fetched;

@@ -46,7 +46,9 @@ static bool solve(const struct system *system, size_t repeats)
     struct solver *solver = solver_new(system, goal);
     double seconds = 0;
     size_t iterations = 0;
-    const bool right = solver && time_job((struct job){load, iterate, solver}, repeats, &seconds) &&
+    const bool right = solver &&
+                       time_job((struct job){.prepare = load, .run = iterate, .user = solver},
+                                repeats, &seconds) &&
                        solver_fetch(solver, x, &iterations) && check(system, x, goal);
     if (right)
         printf("solved: %zu unknowns, %zu entries, %zu iterations\nseconds: %.6f\n"

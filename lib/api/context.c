@@ -1,6 +1,6 @@
 #include "api/built_in.h"
 #include "api/environment.h"
-#include "api/queue.h"
+#include "api/ranks/ranks.h"
 
 #include <cldag_opencl.h>
 
@@ -52,9 +52,7 @@ static void blame_node(const void *node)
 static cldag_status begin_context(cldag_context **made)
 {
     static pthread_once_t watching = PTHREAD_ONCE_INIT;
-    enum split_mode split;
     TRY(refuse_after_fork());
-    TRY(environment_split(&split));
     TRY(ALLOCATE(made, 1));
     pthread_once(&watching, watch_forks);
 
@@ -65,36 +63,42 @@ static cldag_status begin_context(cldag_context **made)
     runner_init(&context->runner);
     context->runner.tenants_of = tenants_of;
     context->runner.blame_node = blame_node;
-    context->runner.driver.machine.split = split;
     return CLDAG_OK;
 }
 
-static cldag_status open_devices(struct runner *runner)
+static cldag_status read_settings(struct runner *runner)
 {
     uint64_t limit;
+    TRY(environment_split(&runner->driver.machine.split));
     TRY(environment_merge(&runner->driver.machine.merge));
     TRY(environment_check(&runner->checker.mode));
     if (runner->checker.mode == CHECK_ALL)
         runner->driver.machine.merge = MERGE_NEVER;
     TRY(environment_memory_limit(&limit));
     driver_limit_memory(&runner->driver, limit);
-    return runner_open(runner);
+    return CLDAG_OK;
 }
 
 static cldag_context *end_context(cldag_context *context, cldag_status status)
 {
-    if (status == CLDAG_OK && open_devices(&context->runner) == CLDAG_OK)
+    if (status == CLDAG_OK)
+        status = read_settings(&context->runner);
+    if (context->runner.network)
+        status = ranks_join(context, status);
+    else if (status == CLDAG_OK)
+        status = runner_open(&context->runner);
+    if (status == CLDAG_OK)
         return context;
     cldag_context_free(context);
     return null_handle(HANDLE_CONTEXT);
 }
 
-static cldag_status select_for(cldag_context *context, const char *devices)
+static cldag_status select_for(cldag_context *context, const char *devices, struct share share)
 {
     enum link_mode link;
     TRY(environment_link(&link));
     const char *const selector = devices && *devices ? devices : environment_devices();
-    const cldag_status status = driver_select(&context->runner.driver, selector, link);
+    const cldag_status status = driver_select(&context->runner.driver, selector, link, share);
     if (status != CLDAG_OK && selector && selector != devices)
         error_prefix("CLDAG_DEVICES");
     return status;
@@ -105,7 +109,25 @@ cldag_context *cldag_context_new(const char *devices)
     cldag_context *context;
     if (begin_context(&context) != CLDAG_OK)
         return null_handle(HANDLE_CONTEXT);
-    return end_context(context, select_for(context, devices));
+    return end_context(context, select_for(context, devices, (struct share){0, 1}));
+}
+
+cldag_context *cldag_context_join_(struct transport *transport, const char *devices,
+                                   const char *refusal)
+{
+    struct network *network;
+    cldag_context *context;
+    if (!transport)
+        error_set(CLDAG_ERROR_ARGUMENT, "%s", refusal);
+    if (!transport || network_new(transport, &network) != CLDAG_OK)
+        return null_handle(HANDLE_CONTEXT);
+    if (begin_context(&context) != CLDAG_OK) {
+        network_free(network);
+        return null_handle(HANDLE_CONTEXT);
+    }
+    context->runner.network = network;
+    const struct share share = {transport->host_rank, transport->host_rank_count};
+    return end_context(context, select_for(context, devices, share));
 }
 
 cldag_context *cldag_context_wrap(cl_context context, const cl_device_id *devices, size_t count)

@@ -1,28 +1,66 @@
 /* One run, from its plan to what it leaves in the buffers' books. */
 #include "api/doubt.h"
 #include "api/loads.h"
-#include "api/plans.h"
-#include "api/queue.h"
+#include "api/ranks/ranks.h"
 #include "base/clock.h"
 
-static cldag_status plan_request(struct request *request, struct ready_plan **ready)
+struct execution {
+    struct request *request;
+    cldag_context *context;
+    struct ready_plan *ready;
+    struct plan whole;         /* a view of its plan with the instructions of all ranks */
+    struct region_map *doubts; /* as doubt_check gives them */
+    struct meter meter;
+};
+
+static cldag_status find_plan(struct execution *execution)
 {
-    cldag_context *const context = request->graph->handle.context;
+    struct request *const request = execution->request;
+    if (request->refusal != CLDAG_OK)
+        return FAIL(request->refusal, "%s",
+                    request->reason ? request->reason : "out of host memory");
     if (request->control.is_cancelled)
         return FAIL(CLDAG_CANCELLED, "the run was cancelled before it began");
     snapshot_apply(&request->snapshot);
     if (request->purpose == PURPOSE_PREDICT)
         return forecast_make(request->graph, &request->forecast);
-    TRY(plans_get(request->graph, ready));
-    if (request->purpose != PURPOSE_RUN || context->plan_reported == (*ready)->number)
-        return CLDAG_OK;
-    context->plan_reported = 0;
-    TRY(report_loads(&(*ready)->plan));
-    context->plan_reported = (*ready)->number;
+    TRY(plans_get(request->graph, &execution->ready));
+    execution->whole = plan_of_all_ranks(&execution->ready->plan);
     return CLDAG_OK;
 }
 
-/* `doubts` is as doubt_check gave it, and gets the maps to be freed. */
+/* Plans differ if the ranks' kernels have other limits, or their host arrays overlap otherwise. */
+static cldag_status find_shared_plan(struct execution *execution)
+{
+    cldag_context *const context = execution->context;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        bool must_replan;
+        cldag_status status = find_plan(execution);
+        pthread_mutex_unlock(&context->lock);
+        if (status == CLDAG_OK)
+            status = plans_bind(execution->request->graph, execution->ready);
+        status = ranks_agree_on_plan(execution->request, status, execution->ready, &must_replan);
+        pthread_mutex_lock(&context->lock);
+        if (status != CLDAG_OK || must_replan)
+            plans_forget(execution->request->graph);
+        if (status != CLDAG_OK || !must_replan)
+            return status;
+    }
+    return FAIL(CLDAG_ERROR_INTERNAL, "the ranks have made different plans of the same graph");
+}
+
+static cldag_status report_plan(const struct execution *execution)
+{
+    cldag_context *const context = execution->context;
+    if (context->plan_reported == execution->ready->number)
+        return CLDAG_OK;
+    context->plan_reported = 0;
+    TRY(report_loads(&execution->whole));
+    context->plan_reported = execution->ready->number;
+    return CLDAG_OK;
+}
+
+/* `doubts` gets the maps to be freed. */
 static cldag_status record_results(const struct plan *plan, struct region_map *doubts)
 {
     for (size_t i = 0; i < plan->buffers.count; i++) {
@@ -40,73 +78,101 @@ static cldag_status record_results(const struct plan *plan, struct region_map *d
     return CLDAG_OK;
 }
 
-static cldag_status run_plan(struct request *request, const struct ready_plan *ready,
-                             struct region_map **doubts)
+static cldag_status replay(struct execution *execution, struct run_outcome *outcome)
 {
-    TRY(doubt_check(&ready->plan, doubts));
-    cldag_status status =
-        runner_replay(&request->graph->handle.context->runner, &ready->binding, &request->control);
-    if (status == CLDAG_OK)
-        status = record_results(&ready->plan, *doubts);
-    if (status != CLDAG_OK && request->control.has_started)
-        doubt_writes(&ready->plan);
-    return status;
-}
-
-/* The caller does not hold the lock. */
-static cldag_status bind_and_run(struct request *request, struct ready_plan *ready, double *seconds)
-{
-    TRY(plans_bind(request->graph, ready));
-    if (request->purpose != PURPOSE_RUN)
-        return CLDAG_OK;
-    struct region_map *doubts = NULL;
+    struct run_control *const control = &execution->request->control;
+    const struct binding *const binding = &execution->ready->binding;
     const int64_t began = clock_nanoseconds();
-    const cldag_status status = run_plan(request, ready, &doubts);
-    *seconds = (double)(clock_nanoseconds() - began) / NANOSECONDS_PER_SECOND;
-    plan_maps_free(&ready->plan, doubts);
+    TRY(doubt_check(&execution->whole, &execution->doubts));
+    TRY(runner_replay(&execution->context->runner, binding, control));
+    outcome->seconds = (double)(clock_nanoseconds() - began) / NANOSECONDS_PER_SECOND;
+    if (control->commands_done > 0)
+        outcome->typical_seconds =
+            outcome->seconds * binding->expected_commands / (double)control->commands_done;
+    return CLDAG_OK;
+}
+
+/* The caller does not hold the lock. Other ranks must hear of a `status` that keeps this one from
+ * starting. */
+static cldag_status run_plan(struct execution *execution, cldag_status status,
+                             struct run_outcome *outcome)
+{
+    struct request *const request = execution->request;
+    if (status == CLDAG_OK)
+        status = replay(execution, outcome);
+    if (execution->context->runner.network)
+        status = ranks_agree_on_run(request, status, outcome);
+    if (status == CLDAG_OK)
+        status = record_results(&execution->whole, execution->doubts);
+    if (status != CLDAG_OK && request->control.has_started)
+        doubt_writes(&execution->whole);
+    plan_maps_free(&execution->whole, execution->doubts);
     return status;
 }
 
-static cldag_status run_and_learn(struct request *request, struct ready_plan *ready)
+static cldag_status prepare_run(struct execution *execution)
 {
-    cldag_context *const context = request->graph->handle.context;
-    struct run_control *const control = &request->control;
-    struct run_outcome outcome = {0};
-    pthread_mutex_unlock(&context->lock);
-    const cldag_status status = bind_and_run(request, ready, &outcome.seconds);
-    pthread_mutex_lock(&context->lock);
-    if (status != CLDAG_OK || request->purpose != PURPOSE_RUN)
-        return status;
-    ready->runs++;
+    const struct tuning *const tuning = &execution->request->graph->tuning;
+    TRY(report_plan(execution));
+    if (!tuning_wants_timing(tuning, &execution->context->ledger))
+        return CLDAG_OK;
+    TRY(meter_init(&execution->meter, &execution->ready->plan, context_machine(execution->context),
+                   tuning->runs > 0));
+    execution->request->control.meter = &execution->meter;
+    return CLDAG_OK;
+}
+
+static void learn(const struct execution *execution, struct run_outcome *outcome)
+{
+    cldag_context *const context = execution->context;
+    struct request *const request = execution->request;
+    execution->ready->runs++;
     /* The time of checks would be taken for that of the work. */
     if (context->runner.checker.mode == CHECK_ALL)
-        return CLDAG_OK;
-    if (control->meter)
-        outcome.timed_commands = meter_record(control->meter, ledger_book(&context->ledger));
-    if (control->commands_done > 0)
-        outcome.typical_seconds =
-            outcome.seconds * ready->binding.expected_commands / (double)control->commands_done;
-    tuning_record(&request->graph->tuning, context_machine(context), &context->ledger, &outcome);
-    return CLDAG_OK;
+        return;
+    if (request->control.meter)
+        outcome->timed_commands = meter_record(&execution->meter, ledger_book(&context->ledger));
+    tuning_record(&request->graph->tuning, context_machine(context), &context->ledger, outcome);
+}
+
+static cldag_status execute(struct execution *execution)
+{
+    cldag_context *const context = execution->context;
+    struct request *const request = execution->request;
+    const bool is_run = request->purpose == PURPOSE_RUN;
+    cldag_status status = context->runner.network && request->purpose != PURPOSE_PREDICT
+                              ? find_shared_plan(execution)
+                              : find_plan(execution);
+    const bool has_plan = status == CLDAG_OK && execution->ready;
+    if (has_plan && is_run)
+        status = prepare_run(execution);
+    snapshot_release(&request->snapshot);
+    pthread_cond_broadcast(&context->changed);
+    if (!has_plan)
+        return status;
+    struct run_outcome outcome = {0};
+    pthread_mutex_unlock(&context->lock);
+    if (status == CLDAG_OK)
+        status = plans_bind(request->graph, execution->ready);
+    if (is_run)
+        status = run_plan(execution, status, &outcome);
+    pthread_mutex_lock(&context->lock);
+    if (status == CLDAG_OK && is_run)
+        learn(execution, &outcome);
+    return status;
 }
 
 cldag_status request_execute(struct request *request)
 {
-    cldag_graph *const graph = request->graph;
-    cldag_context *const context = graph->handle.context;
-    struct ready_plan *ready = NULL;
-    cldag_status status = plan_request(request, &ready);
-    snapshot_release(&request->snapshot);
-    pthread_cond_broadcast(&context->changed);
-    if (status != CLDAG_OK || !ready)
-        return status;
-    struct meter meter = {0};
-    if (request->purpose == PURPOSE_RUN && tuning_wants_timing(&graph->tuning, &context->ledger)) {
-        TRY(meter_init(&meter, &ready->plan, context_machine(context), graph->tuning.runs > 0));
-        request->control.meter = &meter;
-    }
-    status = run_and_learn(request, ready);
+    struct execution execution = {.request = request, .context = request->graph->handle.context};
+    struct network *const network = execution.context->runner.network;
+    if (network)
+        network->is_in_use = true;
+    const cldag_status status = execute(&execution);
+    if (network)
+        network->is_in_use = false;
     request->control.meter = NULL;
-    meter_free(&meter);
+    meter_free(&execution.meter);
+    free(request->reason);
     return status;
 }

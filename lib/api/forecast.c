@@ -20,10 +20,13 @@ static cldag_status predict_here(cldag_graph *graph, double *seconds)
 static cldag_status imagine(const struct machine *real, const struct forecast *forecast,
                             struct machine *imagined)
 {
+    *imagined = *real;
+    imagined->rank = EVERY_RANK;
+    if (!forecast->like)
+        return CLDAG_OK;
     if (forecast->count < 1 || forecast->count > DEVICE_LIMIT)
         return FAIL(CLDAG_ERROR_ARGUMENT, "an imagined machine has 1 to %d devices, not %zu",
                     DEVICE_LIMIT, forecast->count);
-    *imagined = *real;
     imagined->device_count = imagined->domain_count = (uint32_t)forecast->count;
     for (uint32_t i = 0; i < imagined->device_count; i++) {
         if (forecast->like[i] >= real->device_count)
@@ -33,6 +36,7 @@ static cldag_status imagine(const struct machine *real, const struct forecast *f
         imagined->devices[i] = real->devices[forecast->like[i]];
         imagined->devices[i].domain = imagined->devices[i].island = i;
         imagined->devices[i].shares_hardware = false;
+        imagined->devices[i].rank = real->rank_count > 1 ? i : 0;
     }
     return CLDAG_OK;
 }
@@ -59,7 +63,8 @@ cldag_status forecast_make(cldag_graph *graph, const struct forecast *forecast)
 {
     if (!forecast->seconds)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the place for the predicted seconds is NULL");
-    if (!forecast->like)
+    /* A plan of one rank's own would be out of step with the others', and lack their work. */
+    if (!forecast->like && !machine_is_shared(context_machine(graph->handle.context)))
         return predict_here(graph, forecast->seconds);
     struct machine machine;
     struct plan plans[2] = {{0}};

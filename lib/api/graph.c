@@ -19,6 +19,7 @@ cldag_graph *cldag_graph_new(cldag_context *context)
     if (ALLOCATE(&graph, 1) == CLDAG_OK) {
         handle_init(&graph->handle, context, &graph->graph.object, destroy);
         graph->graph.number = ++context->graphs_made;
+        graph->graph.has_other_ranks = context->runner.network != NULL;
         handle_open(&graph->handle);
     }
     context_leave(context);

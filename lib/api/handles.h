@@ -31,7 +31,7 @@ struct cldag_context {
     pthread_t coordinator; /* does the runs that cldag_start queues */
     bool has_coordinator, is_closing;
     uint64_t walks; /* over graphs, to mark those that are seen */
-    uint64_t graphs_made, plans_made;
+    uint64_t graphs_made, plans_made, buffers_shared;
     uint64_t plan_reported; /* the number of the plan whose loads the nodes show */
 };
 
@@ -46,6 +46,7 @@ struct cldag_buffer {
     struct handle handle;
     struct region_map doubt; /* 1 for the elements that a failed run may have written */
     bool doubts_all;         /* there was no memory to say which */
+    uint64_t shared_number;  /* by which ranks know it, from its first plan on; else 0 */
     struct tenant tenants[]; /* for each device */
 };
 
@@ -56,6 +57,7 @@ struct cldag_graph {
     struct handle handle;
     struct ready_plan *plans[PLANS_PER_GRAPH]; /* the latest used first */
     struct tuning tuning;
+    bool ignores_addresses; /* as in compile/compile.h, once ranks have disagreed */
     cldag_progress_function *report;
     void *report_user;
 

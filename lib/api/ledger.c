@@ -17,22 +17,34 @@ static struct cache_key book_key(void)
     return key;
 }
 
-static void read_saved(struct ledger *ledger, const struct cache_folder *folder)
+char *ledger_load(size_t *size)
+{
+    struct cache_folder folder;
+    return cache_folder_find(&folder) ? cache_load(&folder, book_key(), size) : NULL;
+}
+
+static void read_saved(struct ledger *ledger)
 {
     size_t size;
-    char *const bytes = cache_load(folder, book_key(), &size);
+    char *const bytes = ledger_load(&size);
     if (bytes)
         book_read(&ledger->book, bytes, size);
     free(bytes);
 }
 
+void ledger_share(struct ledger *ledger, const char *bytes, size_t size, bool saves)
+{
+    book_read(&ledger->book, bytes, size);
+    ledger->saved_at = clock_nanoseconds();
+    ledger->is_read = ledger->is_shared = true;
+    ledger->is_saved_elsewhere = !saves;
+}
+
 struct book *ledger_book(struct ledger *ledger)
 {
-    struct cache_folder folder;
     if (!ledger->is_read) {
         ledger->saved_at = clock_nanoseconds();
-        if (cache_folder_find(&folder))
-            read_saved(ledger, &folder);
+        read_saved(ledger);
     }
     ledger->is_read = true;
     return &ledger->book;
@@ -50,8 +62,9 @@ static void save(struct ledger *ledger)
     struct cache_folder folder;
     char *bytes;
     size_t size;
-    if (ledger->has_news && cache_folder_find(&folder)) {
-        read_saved(ledger, &folder);
+    if (ledger->has_news && !ledger->is_saved_elsewhere && cache_folder_find(&folder)) {
+        if (!ledger->is_shared)
+            read_saved(ledger);
         if (book_write(&ledger->book, &bytes, &size)) {
             cache_save(&folder, book_key(), bytes, size);
             free(bytes);

@@ -5,9 +5,9 @@ static uint32_t pinning_device(const cldag_context *context)
 {
     const struct machine *const machine = context_machine(context);
     for (uint32_t device = 0; device < machine->device_count; device++)
-        if (!machine->devices[device].uses_host_memory)
+        if (!machine->devices[device].uses_host_memory && machine_owns(machine, device))
             return device;
-    return 0;
+    return driver_first_device(&context->runner.driver, context->runner.driver.first_domain);
 }
 
 static cldag_status pin(cldag_context *context, size_t bytes, struct allocation *made)

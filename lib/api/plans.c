@@ -63,6 +63,7 @@ static cldag_status rebind(const cldag_context *context, struct plan *plan, bool
         if (store->host == host)
             continue;
         has_moved = true;
+        *still_holds &= host && store->host;
         store->host = host;
         *still_holds &= !machine_stages(context_machine(context), (int64_t)store->bytes) ||
                         store->is_pinned == pinned_holds(context, host, store->bytes);
@@ -107,6 +108,7 @@ static cldag_status make(cldag_graph *graph, bool is_repeated, struct ready_plan
         .is_repeated = is_repeated,
         .assumed_layouts = is_repeated ? tuning->anchor : NULL,
         .merges = tuning->merges || context_machine(context)->merge == MERGE_ALWAYS,
+        .ignores_addresses = graph->ignores_addresses,
         .is_pinned = pinned_holds,
         .user = context};
     const int64_t began = clock_nanoseconds();

@@ -8,7 +8,10 @@ static cldag_status enqueue(struct request *request, cldag_graph *graph)
     const cldag_status status = snapshot_take(&request->snapshot, graph);
     if (status != CLDAG_OK) {
         snapshot_release(&request->snapshot);
-        return status;
+        if (!context->runner.network)
+            return status;
+        request->refusal = status;
+        request->reason = strdup(error_last()->message);
     }
     request->graph = graph;
     request->control.report = graph->report;

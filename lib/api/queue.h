@@ -14,6 +14,9 @@ struct request {
     struct snapshot snapshot;
     struct run_control control;
     bool is_started; /* by cldag_start, so that it is the coordinator's to run and to free */
+    /* Why its graph cannot run, which other ranks must hear in its turn. */
+    cldag_status refusal;
+    char *reason;
     struct request *next;
 };
 

@@ -116,9 +116,10 @@ static cldag_status review_merging(struct tuning *tuning, const struct plan *pla
     return CLDAG_OK;
 }
 
+/* A trial among ranks would bring all the data to one of them. */
 static bool holds_trials(const struct machine *machine)
 {
-    return machine->device_count > 1 && machine->split != SPLIT_ALWAYS;
+    return machine->device_count > 1 && machine->split != SPLIT_ALWAYS && machine->rank_count < 2;
 }
 
 static uint64_t trial_subject(const struct tuning *tuning, device_set devices)

@@ -31,6 +31,8 @@ static cldag_status lower(struct compiler *compiler)
 static cldag_status run_passes(struct compiler *compiler, const struct graph *graph)
 {
     TRY(flatten(compiler, graph));
+    if (machine_is_shared(compiler->machine))
+        identify_graph(compiler);
     TRY(choose_groups(compiler));
     TRY(take_layouts(compiler));
     TRY(classify(compiler));
@@ -39,6 +41,8 @@ static cldag_status run_passes(struct compiler *compiler, const struct graph *gr
     TRY(order_tasks(compiler));
     TRY(emit(compiler));
     TRY(allocate(compiler));
+    if (machine_is_shared(compiler->machine))
+        TRY(localize(compiler));
     if (!compiler->options->stays_plain)
         TRY(lower(compiler));
     TRY(mark(compiler));

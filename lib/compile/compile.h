@@ -19,6 +19,9 @@ struct compile_options {
 
     bool merges; /* launches, where that looks safe and worth a build */
 
+    /* Nodes are ordered as if all of the user's arrays overlapped, which is alike on every rank. */
+    bool ignores_addresses;
+
     /* Says which of the user's arrays are pinned; NULL for none. */
     bool (*is_pinned)(const void *user, const void *host, size_t bytes);
     const void *user;

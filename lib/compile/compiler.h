@@ -58,6 +58,10 @@ struct compiler {
 /* Lists the tasks, buffers and host arrays, to be emitted in that order. */
 cldag_status flatten(struct compiler *compiler, const struct graph *graph);
 
+/* These two set the plan's hashes: after flatten, and for the plain plan. */
+void identify_graph(struct compiler *compiler);
+void identify_plan(struct plan *plan);
+
 /* Settles each kernel task's local size. */
 cldag_status choose_groups(struct compiler *compiler);
 
@@ -81,6 +85,9 @@ cldag_status emit(struct compiler *compiler);
 
 /* Gives each slab the rows that the plan touches. */
 cldag_status allocate(struct compiler *compiler);
+
+/* Leaves this rank's instructions, with messages to and from the others. */
+cldag_status localize(struct compiler *compiler);
 
 /* On each device that lacks the room for its slabs, takes them all to be paged. */
 void find_paging(struct compiler *compiler);

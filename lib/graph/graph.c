@@ -58,7 +58,8 @@ static cldag_status set_pitch(struct transfer_node *transfer, int dimension, siz
 cldag_status graph_add_transfer(struct graph *graph, enum node_kind kind, struct buffer *buffer,
                                 const struct host_box *place, cldag_node **node)
 {
-    cldag_node model = {.kind = kind, .held = &buffer->object, .transfer = {.buffer = buffer}};
+    cldag_node model = {
+        .kind = kind, .graph = graph, .held = &buffer->object, .transfer = {.buffer = buffer}};
     struct transfer_node *const transfer = &model.transfer;
     TRY(buffer_box(buffer, place->box, &transfer->box));
     transfer->view = array_view_of(&transfer->box, buffer->element_size);

@@ -109,8 +109,9 @@ struct graph {
     /* Those with a host array or a body, which a run must look at. */
     ARRAY(cldag_node *) open_nodes;
     struct pool pool;
-    uint64_t edits; /* a plan holds while this is unchanged, in the graph and its bodies */
-    int depth;      /* how many blocks it has stood inside at most */
+    uint64_t edits;       /* a plan holds while this is unchanged, in the graph and its bodies */
+    int depth;            /* how many blocks it has stood inside at most */
+    bool has_other_ranks; /* so a host array may be theirs alone */
     /* The first failed edit. */
     cldag_status status;
     char *message;

@@ -103,7 +103,7 @@ cldag_status node_set_host(cldag_node *node, void *host)
 {
     if (!node_is_transfer(node))
         return FAIL(CLDAG_ERROR_ARGUMENT, "only an upload or a download has a host array");
-    if (!host && !box_is_empty(&node->transfer.box))
+    if (!host && !box_is_empty(&node->transfer.box) && !node->graph->has_other_ranks)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the host array is NULL");
     node->transfer.next_host = host;
     return CLDAG_OK;

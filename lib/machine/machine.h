@@ -62,6 +62,7 @@ struct device {
     uint32_t compute_units;
     uint64_t model; /* a hash of its hardware, driver and share of the compute units */
 
+    uint32_t rank;   /* of the process that has it; one rank's devices are numbered together */
     uint32_t domain; /* devices of one domain share an OpenCL context and a submitting thread */
     uint32_t island; /* within a domain, devices of one island are linked by wait lists */
 
@@ -93,12 +94,18 @@ static inline uint32_t device_compute_lanes(const struct device *device)
 enum split_mode { SPLIT_AUTO, SPLIT_ALWAYS, SPLIT_NEVER };
 enum merge_mode { MERGE_AUTO, MERGE_ALWAYS, MERGE_NEVER };
 
+#define EVERY_RANK UINT32_MAX
+
 struct machine {
     uint32_t device_count;
     uint32_t domain_count;
     struct device devices[DEVICE_LIMIT];
     enum split_mode split;
     enum merge_mode merge;
+
+    /* Both are 0 without MPI. With EVERY_RANK, it is seen as if one process had all the devices. */
+    uint32_t rank, rank_count;
+    double message_seconds, message_byte_seconds; /* between ranks */
 
     uint32_t copiers; /* threads that copy host memory, for each device and direction; above 0 */
     /* The most that a copier moves at a time. The sizes from which transfers are staged, and
@@ -121,6 +128,25 @@ static inline device_set machine_devices(const struct machine *machine)
     return device_set_first(machine->device_count);
 }
 
+static inline bool machine_owns(const struct machine *machine, uint32_t device)
+{
+    return machine->rank == EVERY_RANK || machine->devices[device].rank == machine->rank;
+}
+
+/* Whether this process has to agree on its plans with others, and runs only its part of them. */
+static inline bool machine_is_shared(const struct machine *machine)
+{
+    return machine->rank_count > 0 && machine->rank != EVERY_RANK;
+}
+
+static inline double machine_message_seconds(const struct machine *machine, uint32_t from,
+                                             uint32_t to, double bytes)
+{
+    return machine->devices[from].rank == machine->devices[to].rank
+               ? 0
+               : machine->message_seconds + bytes * machine->message_byte_seconds;
+}
+
 /* Whether data and edges between two devices go through the host rather than by wait lists. */
 static inline bool machine_relays(const struct machine *machine, uint32_t a, uint32_t b)
 {
@@ -130,7 +156,8 @@ static inline bool machine_relays(const struct machine *machine, uint32_t a, uin
 /* Whether a relay between them is one copy, with no staging. */
 static inline bool machine_relays_directly(const struct machine *machine, uint32_t a, uint32_t b)
 {
-    return machine->devices[a].exposes_slabs && machine->devices[b].exposes_slabs;
+    return machine->devices[a].exposes_slabs && machine->devices[b].exposes_slabs &&
+           machine->devices[a].rank == machine->devices[b].rank;
 }
 
 #endif

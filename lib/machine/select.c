@@ -160,3 +160,18 @@ void select_spell(const struct candidate_device *candidates, uint32_t candidate,
         index += matches(&item, &candidates[i].device);
     (void)snprintf(selector, SELECTOR_SIZE, "%.3s:%" PRIu32, word, index);
 }
+
+struct share selection_share_out(struct selection *selection, struct share place)
+{
+    const uint64_t choices = selection->count;
+    const uint32_t first = (uint32_t)(place.index * choices / place.count);
+    const uint32_t end = (uint32_t)((place.index + 1) * choices / place.count);
+    selection->count = end > first ? end - first : 1;
+    memmove(selection->choices, selection->choices + first,
+            selection->count * sizeof *selection->choices);
+    if (choices >= place.count)
+        return (struct share){0, 1};
+    const uint32_t first_user = (uint32_t)(((uint64_t)first * place.count + choices - 1) / choices);
+    const uint32_t end_user = (uint32_t)(((first + 1ULL) * place.count + choices - 1) / choices);
+    return (struct share){place.index - first_user, end_user - first_user};
+}

@@ -28,4 +28,13 @@ enum { SELECTOR_SIZE = sizeof "all:4294967295" };
 void select_spell(const struct candidate_device *candidates, uint32_t candidate,
                   char selector[SELECTOR_SIZE]);
 
+/* One process's place among those that share a host. */
+struct share {
+    uint32_t index, count;
+};
+
+/* Leaves a process its own choices. If there are fewer of those than processes, it leaves one, and
+ * gives the place among those that use that. */
+struct share selection_share_out(struct selection *selection, struct share place);
+
 #endif

@@ -29,34 +29,44 @@ static cldag_status take_salts(struct driver *driver)
     return CLDAG_OK;
 }
 
-/* Fills `ids` with sub-devices, or where the driver cannot partition, with the device itself. */
-static void partition(cl_device_id id, uint32_t compute_units, uint32_t count,
+/* Fills `ids` with this process's `count` of the sub-devices, or where the driver cannot partition,
+ * with the device itself. */
+static void partition(cl_device_id id, uint32_t compute_units, uint32_t count, struct share share,
                       cl_device_id ids[DEVICE_LIMIT])
 {
+    const uint32_t all = count * share.count;
     cl_device_partition_property properties[DEVICE_LIMIT + 3] = {CL_DEVICE_PARTITION_BY_COUNTS};
+    const bool may_divide = all > 1 && all <= compute_units && all <= DEVICE_LIMIT;
+    for (uint32_t i = 0; may_divide && i < all; i++)
+        properties[1 + i] = compute_units / all;
+    const bool is_divided =
+        may_divide && clCreateSubDevices(id, properties, all, ids, NULL) == CL_SUCCESS;
+    for (uint32_t i = 0; is_divided && i < all; i++)
+        if (i / count != share.index)
+            clReleaseDevice(ids[i]);
     for (uint32_t i = 0; i < count; i++)
-        properties[1 + i] = compute_units / count;
-    if (count > 1 && count <= compute_units &&
-        clCreateSubDevices(id, properties, count, ids, NULL) == CL_SUCCESS)
-        return;
-    for (uint32_t i = 0; i < count; i++)
-        ids[i] = id;
+        ids[i] = is_divided ? ids[share.index * count + i] : id;
 }
 
 static void add_logical_devices(struct driver *driver, const struct device *whole,
-                                const struct physical_device *physical, uint32_t count)
+                                const struct physical_device *physical, uint32_t count,
+                                struct share share)
 {
+    const uint32_t all = count * share.count;
     cl_device_id ids[DEVICE_LIMIT];
-    partition(physical->id, whole->compute_units, count, ids);
+    partition(physical->id, whole->compute_units, count, share, ids);
+    /* Processes on a CPU device of one core have a core each. */
+    const uint32_t users =
+        whole->kind == CLDAG_DEVICE_CPU && whole->compute_units == 1 ? count : all;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t index = driver->machine.device_count++;
         struct device *const device = &driver->machine.devices[index];
         *device = *whole;
-        device->compute_units = whole->compute_units > count ? whole->compute_units / count : 1;
-        device->bytes_per_second /= count;
-        device->parallel_items /= count;
-        device->memory_bytes /= count;
-        device->shares_hardware = count > 1 && ids[i] == physical->id;
+        device->compute_units = whole->compute_units > all ? whole->compute_units / all : 1;
+        device->bytes_per_second /= users;
+        device->parallel_items /= users;
+        device->memory_bytes /= all;
+        device->shares_hardware = users > 1 && ids[i] == physical->id;
         device->model = hash_number(physical->identity, device->compute_units);
         driver->devices[index] = (struct logical_device){.physical = *physical, .id = ids[i]};
     }
@@ -93,15 +103,17 @@ static void form_domains(struct driver *driver, enum link_mode link)
                 machine->devices[a].lanes_share_allocations = false;
 }
 
-static void describe_machine(struct driver *driver, enum link_mode link)
+static void describe_machine(struct driver *driver, enum link_mode link, uint32_t processes)
 {
     struct machine *const machine = &driver->machine;
     form_domains(driver, link);
+    driver->end_domain = machine->domain_count;
     for (uint32_t i = 0; i < machine->device_count; i++)
         machine->devices[i].exposes_slabs =
             link != LINK_RELAY && machine->domain_count > 1 && driver_uses_given_memory(driver, i);
-    machine_size_host(machine, (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
-                      (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
+    machine_size_host(machine, (uint32_t)sysconf(_SC_NPROCESSORS_ONLN) / processes,
+                      (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) /
+                          processes);
 }
 
 void driver_limit_memory(struct driver *driver, uint64_t bytes)
@@ -112,28 +124,31 @@ void driver_limit_memory(struct driver *driver, uint64_t bytes)
 }
 
 static cldag_status take_devices(struct driver *driver, struct inventory *inventory,
-                                 const char *selector)
+                                 const char *selector, struct share place)
 {
     struct selection selection;
     TRY(discover(inventory));
     TRY(select_devices(selector, inventory->candidates.items, (uint32_t)inventory->candidates.count,
                        &selection));
+    const struct share share = selection_share_out(&selection, place);
     for (uint32_t i = 0; i < selection.count; i++) {
         const struct choice *const choice = &selection.choices[i];
         add_logical_devices(driver, &inventory->candidates.items[choice->candidate].device,
-                            &inventory->devices.items[choice->candidate], choice->logical_devices);
+                            &inventory->devices.items[choice->candidate], choice->logical_devices,
+                            share);
     }
     return take_salts(driver);
 }
 
-cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link)
+cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link,
+                           struct share place)
 {
     struct inventory inventory = {0};
     pthread_mutex_lock(&process_lock);
-    const cldag_status status = take_devices(driver, &inventory, selector);
+    const cldag_status status = take_devices(driver, &inventory, selector, place);
     pthread_mutex_unlock(&process_lock);
     inventory_free(&inventory);
-    describe_machine(driver, link);
+    describe_machine(driver, link, place.count);
     return status;
 }
 
@@ -143,7 +158,7 @@ static cldag_status adopt_devices(struct driver *driver, struct inventory *inven
     for (size_t i = 0; i < count; i++) {
         TRY(inventory_add(inventory, ids[i]));
         add_logical_devices(driver, &inventory->candidates.items[i].device,
-                            &inventory->devices.items[i], 1);
+                            &inventory->devices.items[i], 1, (struct share){0, 1});
     }
     return take_salts(driver);
 }
@@ -159,13 +174,27 @@ cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_de
     const cldag_status status = adopt_devices(driver, &inventory, ids, count);
     pthread_mutex_unlock(&process_lock);
     inventory_free(&inventory);
-    describe_machine(driver, LINK_SHARED);
+    describe_machine(driver, LINK_SHARED, 1);
     TRY(status);
     if (driver->machine.domain_count > 1)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the devices are not all of the one cl_context");
     TRY(OPENCL(clRetainContext, context));
     driver->domains[0].context = context;
     return CLDAG_OK;
+}
+
+void driver_renumber(struct driver *driver, uint32_t devices_before, uint32_t domains_before)
+{
+    const struct machine *const machine = &driver->machine;
+    memmove(driver->devices + devices_before, driver->devices,
+            machine->device_count * sizeof *driver->devices);
+    memset(driver->devices, 0, devices_before * sizeof *driver->devices);
+    memset(driver->domains, 0, machine->domain_count * sizeof *driver->domains);
+    for (uint32_t i = 0; i < machine->device_count; i++)
+        driver->domains[domains_before + machine->devices[i].domain].members |=
+            device_bit(devices_before + i);
+    driver->first_domain += domains_before;
+    driver->end_domain += domains_before;
 }
 
 cl_uint driver_domain_ids(const struct driver *driver, uint32_t domain,

@@ -33,15 +33,21 @@ struct driver {
     struct machine machine;
     struct logical_device devices[DEVICE_LIMIT];
     struct domain domains[DEVICE_LIMIT];
+    uint32_t first_domain, end_domain; /* this process's; for other ranks' all is zeros */
 };
 
 /* Chooses the devices and describes them in driver->machine. `driver` starts as zeros. On failure
  * too, the caller calls driver_close. */
-cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link);
+cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link,
+                           struct share place);
 
 /* The same for devices of the user's own context, which becomes the one domain's. */
 cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_device_id *ids,
                           size_t count);
+
+/* Before any domain is open, makes room for those of earlier ranks. The caller then describes the
+ * whole machine. */
+void driver_renumber(struct driver *driver, uint32_t devices_before, uint32_t domains_before);
 
 /* Keeps every device within `bytes` of memory. */
 void driver_limit_memory(struct driver *driver, uint64_t bytes);

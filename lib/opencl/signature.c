@@ -52,7 +52,7 @@ static cldag_status inspect(const struct driver *driver, uint32_t domain, cl_ker
 static cldag_status find_limits(const struct driver *driver, const struct program *program,
                                 struct kernel *kernel)
 {
-    for (uint32_t domain = 0; domain < driver->machine.domain_count; domain++) {
+    for (uint32_t domain = driver->first_domain; domain < driver->end_domain; domain++) {
         cl_kernel handle;
         TRY(build_find_kernel(program->builds[domain].items[0].program, "", kernel->name, &handle));
         const cldag_status status = inspect(driver, domain, handle, kernel);
@@ -65,7 +65,7 @@ static cldag_status find_limits(const struct driver *driver, const struct progra
 static bool is_common(const struct driver *driver, const struct program *program,
                       const struct kernel *signature)
 {
-    for (uint32_t domain = 1; domain < driver->machine.domain_count; domain++) {
+    for (uint32_t domain = driver->first_domain + 1; domain < driver->end_domain; domain++) {
         const struct kernel *const other =
             kernel_list_find(&program->builds[domain].items[0].signatures, signature->name);
         if (!other || other->parameters.count != signature->parameters.count)
@@ -98,7 +98,8 @@ static cldag_status add_kernel(const struct driver *driver, struct program *prog
 
 static cldag_status add_kernels(const struct driver *driver, struct program *program)
 {
-    ARRAY_EACH (struct kernel, signature, &program->builds[0].items[0].signatures)
+    ARRAY_EACH (struct kernel, signature,
+                &program->builds[driver->first_domain].items[0].signatures)
         if (is_common(driver, program, signature))
             TRY(add_kernel(driver, program, signature));
     return CLDAG_OK;
@@ -109,7 +110,8 @@ static cldag_status add_kernels(const struct driver *driver, struct program *pro
 static bool can_wrap_local_variables(const struct driver *driver)
 {
     for (uint32_t device = 0; device < driver->machine.device_count; device++)
-        if (!driver->devices[device].physical.quirks.inlines_local_variables)
+        if (machine_owns(&driver->machine, device) &&
+            !driver->devices[device].physical.quirks.inlines_local_variables)
             return false;
     return true;
 }

@@ -72,9 +72,13 @@ cldag_status plan_accesses(const struct plan *plan, const struct instruction *in
         return list_arguments(plan, instruction, list);
     if (operation == OP_TEST)
         return add_mirror_read(plan, instruction->from, list);
-    if (operation == OP_COPY)
+    if (instruction->buffer == NO_INDEX)
+        return CLDAG_OK;
+    if (operation == OP_COPY || operation == OP_SEND)
         TRY(ARRAY_PUSH(list, access));
     access.store = instruction->to;
     access.writes = access.discards = true;
-    return operation == OP_COPY || operation == OP_ZERO ? ARRAY_PUSH(list, access) : CLDAG_OK;
+    return operation == OP_COPY || operation == OP_ZERO || operation == OP_RECEIVE
+               ? ARRAY_PUSH(list, access)
+               : CLDAG_OK;
 }

@@ -105,7 +105,7 @@ double costs_transfer(const struct costs *costs, const struct machine *machine, 
         return leg(costs, to, GAUGE_LOCAL, bytes);
     return leg(costs, from, GAUGE_DOWNLOAD,
                machine_relays_directly(machine, from, to) ? 0 : bytes) +
-           leg(costs, to, GAUGE_UPLOAD, bytes);
+           machine_message_seconds(machine, from, to, bytes) + leg(costs, to, GAUGE_UPLOAD, bytes);
 }
 
 double costs_host_transfer(const struct costs *costs, const struct machine *machine,

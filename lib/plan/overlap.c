@@ -46,9 +46,12 @@ cldag_status plan_find_overlaps(struct plan *plan, bool *has_changed)
     TRY(ALLOCATE(&arrays, plan->stores.count));
     size_t count = 0;
     for (uint32_t i = 0; i < plan->stores.count; i++) {
-        const struct store *const store = &plan->stores.items[i];
+        struct store *const store = &plan->stores.items[i];
+        /* Only other ranks have such an array. */
+        if (store->kind == STORE_HOST && !store->host)
+            store->overlap = (struct overlap){i, true, 0};
         const uintptr_t begin = (uintptr_t)store->host;
-        if (store->kind == STORE_HOST && store->bytes > 0)
+        if (store->kind == STORE_HOST && store->bytes > 0 && store->host)
             arrays[count++] = (struct host_array){begin, begin + store->bytes, i};
     }
     qsort(arrays, count, sizeof *arrays, by_address);

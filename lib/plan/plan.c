@@ -54,6 +54,7 @@ void plan_free(struct plan *plan)
     ARRAY_FREE(&plan->open_tasks);
     ARRAY_FREE(&plan->arguments);
     ARRAY_FREE(&plan->instructions);
+    ARRAY_FREE(&plan->shared_instructions);
     ARRAY_FREE(&plan->waits);
     ARRAY_FREE(&plan->windows);
     ARRAY_FREE(&plan->merges);

@@ -35,6 +35,8 @@ enum lane_role {
 
     LANE_CONTROL, /* small jobs for the device's thread */
     LANE_CALLS,   /* device 0's is the thread of host functions */
+    LANE_SEND,    /* messages to other ranks... */
+    LANE_RECEIVE, /* ...and from them */
 
     /* Copiers: threads that copy within host memory, towards the device or away from it. */
     LANE_INBOUND,
@@ -57,6 +59,11 @@ static inline uint32_t lane_device(uint32_t lane)
 static inline bool lane_is_queue(uint32_t lane)
 {
     return lane % LANES_PER_DEVICE < LANE_CONTROL;
+}
+
+static inline bool lane_has_messages(uint32_t lane)
+{
+    return lane % LANES_PER_DEVICE == LANE_SEND || lane % LANES_PER_DEVICE == LANE_RECEIVE;
 }
 
 static inline bool lane_is_copier(uint32_t lane)
@@ -135,6 +142,12 @@ enum __attribute__((packed)) operation {
     OP_TEST, /* the task's condition, on the mirror `from`; each decides one start of an iteration
               */
 
+    /* The halves of a message, with the elements `box` of `buffer`, between staging here and a
+     * device of another rank. For the latter, `from` or `to` is its number. An empty one has no
+     * store. */
+    OP_SEND,
+    OP_RECEIVE,
+
     /* These are on no lane, and neither wait nor are waited for. */
     /* The `length` instructions up to the matching OP_END_LOOP run `times` times. If the task is
      * conditional, the latest test must hold for each, and with `times` above 1 the body has one.
@@ -170,7 +183,7 @@ struct instruction {
     uint32_t first_wait, wait_count;
     uint32_t merge; /* 0, or for a launch of several tasks, one past its place in the plan's */
     union {
-        struct { /* a copy, a zeroing or a test */
+        struct { /* a copy, a zeroing, a test or a message */
             uint32_t buffer, from, to;
         };
         struct {                        /* a launch */
@@ -219,7 +232,20 @@ struct plan {
     struct costs costs;      /* that it was made with */
     struct arena arena;
     ARRAY(struct footprint *) footprints; /* of helpers */
+
+    /* On a shared machine, `instructions` are this rank's, made from these plain ones of all. */
+    instruction_list shared_instructions;
+    uint64_t graph_hash, plan_hash; /* which all ranks must agree on */
 };
+
+/* A view, for what the plan does to the buffers and the nodes. */
+static inline struct plan plan_of_all_ranks(const struct plan *plan)
+{
+    struct plan whole = *plan;
+    if (plan->shared_instructions.count > 0)
+        whole.instructions = plan->shared_instructions;
+    return whole;
+}
 
 static inline uint32_t plan_slab(const struct plan *plan, uint32_t buffer, uint32_t device)
 {

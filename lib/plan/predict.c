@@ -101,6 +101,19 @@ static double merged_seconds(const struct player *player, const struct instructi
                                                 : longest * (1 - FUSED_SHARE) + shared;
 }
 
+/* A relay's staging belongs to one of its ends, so the copy at the other pays for the message. */
+static double message_seconds(const struct player *player, const struct instruction *copy)
+{
+    const struct store *const stores = player->plan->stores.items;
+    const struct store *const store =
+        &stores[stores[copy->from].kind == STORE_STAGING ? copy->from : copy->to];
+    return store->kind != STORE_STAGING
+               ? 0
+               : machine_message_seconds(
+                     player->machine, store->device, lane_device(copy->lane),
+                     (double)plan_box_bytes(player->plan, copy->buffer, &copy->box));
+}
+
 static cldag_status duration(struct player *player, const struct instruction *instruction,
                              double *seconds)
 {
@@ -108,6 +121,8 @@ static cldag_status duration(struct player *player, const struct instruction *in
     const struct charge charge = instruction_charge(player->plan, player->machine, instruction);
     *seconds =
         charge.slot == NO_SLOT ? 0 : charge.fixed + charge.amount * costs->values[charge.slot];
+    if (instruction->operation == OP_COPY)
+        *seconds += message_seconds(player, instruction);
     if (instruction->operation != OP_LAUNCH)
         return CLDAG_OK;
     if (instruction->merge)

@@ -175,7 +175,7 @@ static void survey(const struct runner *runner, struct binding *binding)
         binding->instructions[i].waits_on_host = waits_on_host(runner, plan, instruction);
     }
     ARRAY_EACH (const struct store, store, &plan->stores)
-        if (store->kind != STORE_HOST)
+        if (store->kind != STORE_HOST && machine_owns(&runner->driver.machine, store->device))
             binding->domains |= device_bit(runner_domain(runner, store->device));
 }
 

@@ -220,11 +220,46 @@ cldag_status command_submit(struct runner *runner, const struct binding *binding
     return queue_copy(&runner->driver, lane_device(instruction->lane), submission, &from, &to);
 }
 
-void command_zero(const struct binding *binding, uint32_t index)
+/* A device's number among those of its rank. */
+static uint32_t place_in_rank(const struct machine *machine, uint32_t device)
+{
+    uint32_t first = device;
+    while (first > 0 && machine->devices[first - 1].rank == machine->devices[device].rank)
+        first--;
+    return device - first;
+}
+
+/* Each pair of devices has a tag, since their threads keep only their own messages in order. */
+cldag_status command_post(const struct binding *binding, uint32_t index, void **message)
+{
+    enum { TAGS_PER_SENDER = 64 };
+    const struct instruction *const instruction = &binding->plan->instructions.items[index];
+    const struct machine *const machine = &binding->runner->driver.machine;
+    *message = NULL;
+    if (instruction->operation == OP_MARK)
+        return CLDAG_OK;
+    const bool is_send = instruction->operation == OP_SEND;
+    const uint32_t from = is_send ? lane_device(instruction->lane) : instruction->from;
+    const uint32_t to = is_send ? instruction->to : lane_device(instruction->lane);
+    const uint32_t staging = is_send ? instruction->from : instruction->to;
+    return network_post(
+        binding->runner->network, is_send,
+        staging == NO_INDEX ? NULL : binding->stores[staging].allocation->host,
+        staging == NO_INDEX
+            ? 0
+            : (size_t)plan_box_bytes(binding->plan, instruction->buffer, &instruction->box),
+        machine->devices[is_send ? to : from].rank,
+        place_in_rank(machine, from) * TAGS_PER_SENDER + place_in_rank(machine, to), message);
+}
+
+void command_write_on_host(const struct binding *binding, uint32_t index)
 {
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
-    const struct endpoint to = endpoint_of(binding, instruction, instruction->to, instruction->to);
-    copy_on_host(NULL, &to);
+    const bool is_copy = instruction->operation == OP_COPY;
+    const uint32_t source = is_copy ? instruction->from : instruction->to;
+    const struct endpoint from = endpoint_of(binding, instruction, source, instruction->to);
+    const struct endpoint to = endpoint_of(binding, instruction, instruction->to, source);
+    copy_on_host(is_copy ? &from : NULL, &to);
 }
 
 void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier)

@@ -45,7 +45,11 @@ cldag_status command_launch_alone(const struct binding *binding, const struct in
 
 void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier);
 
-void command_zero(const struct binding *binding, uint32_t index);
+/* Gives NULL for a mark. */
+cldag_status command_post(const struct binding *binding, uint32_t index, void **message);
+
+/* Does a zeroing, or a copy within host memory, on the calling thread. */
+void command_write_on_host(const struct binding *binding, uint32_t index);
 bool command_test(const struct binding *binding, uint32_t index);
 
 /* Calls an instruction's native function, or with no queue, its host function. */

@@ -47,6 +47,8 @@ bool lane_has_room(const struct lane *lane)
         return false;
     if (lane->copier)
         return lane->flight_count < COPIER_JOBS;
+    if (lane->network)
+        return lane->flight_count < FLIGHT_LIMIT;
     return lane->flight_count == 0 ||
            (lane->flight_count + 2 < FLIGHT_LIMIT &&
             lane->last.ordinal - lane->ordinal_done < WINDOW_STRIDES * lane->stride);
@@ -68,9 +70,15 @@ static void watch(struct lane *lane, cl_event event)
 
 void lane_submitted(struct lane *lane, uint32_t instruction, uint64_t serial, cl_event event)
 {
-    lane->last = (struct flight){NULL, serial, lane->last.ordinal + 1, instruction};
+    lane->last = (struct flight){NULL, NULL, serial, lane->last.ordinal + 1, instruction};
     if (event || lane->copier)
         watch(lane, event);
+}
+
+void lane_posted(struct lane *lane, uint32_t instruction, uint64_t serial, void *message)
+{
+    lane->last = (struct flight){NULL, message, serial, lane->last.ordinal + 1, instruction};
+    watch(lane, NULL);
 }
 
 cldag_status lane_watch_last(struct lane *lane)
@@ -107,6 +115,8 @@ cldag_status lane_turn_to(struct lane *lane, cl_command_queue queue, cl_event *w
 static void retire(struct lane *lane)
 {
     event_release(lane->flights[lane->first_flight].event);
+    network_abandon(lane->network, lane->index % LANES_PER_DEVICE == LANE_SEND,
+                    lane->flights[lane->first_flight].message);
     lane->first_flight = (lane->first_flight + 1) % FLIGHT_LIMIT;
     lane->flight_count--;
 }
@@ -118,12 +128,21 @@ static void free_views(struct lane *lane)
     lane->views.count = 0;
 }
 
+static cldag_status poll_flight(const struct lane *lane, struct flight *flight, bool *is_done)
+{
+    if (!lane->copier && !lane->network)
+        return event_poll(flight->event, is_done);
+    TRY(network_poll(lane->network, &flight->message));
+    *is_done = lane->copier ? copier_done(lane->copier) >= flight->ordinal : !flight->message;
+    return CLDAG_OK;
+}
+
 cldag_status lane_poll(struct lane *lane, struct flight *done)
 {
     while (lane->flight_count > 0) {
-        const struct flight *const first = &lane->flights[lane->first_flight];
-        bool is_done = lane->copier && copier_done(lane->copier) >= first->ordinal;
-        const cldag_status status = lane->copier ? CLDAG_OK : event_poll(first->event, &is_done);
+        struct flight *const first = &lane->flights[lane->first_flight];
+        bool is_done = false;
+        const cldag_status status = poll_flight(lane, first, &is_done);
         if (status != CLDAG_OK || is_done)
             *done = *first;
         if (status != CLDAG_OK || !is_done)

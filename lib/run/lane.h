@@ -6,9 +6,11 @@
 
 enum { FLIGHT_LIMIT = 128 };
 
-/* A command that has an event, or a copier's. Its end shows that all before it have ended too. */
+/* A command that has an event, a copier's or a message. Its end shows that all before it have ended
+ * too. */
 struct flight {
     cl_event event;
+    void *message; /* until it is done */
     uint64_t serial;
     uint64_t ordinal; /* among the lane's commands */
     uint32_t instruction;
@@ -20,6 +22,7 @@ struct lane {
     cl_command_queue queue;  /* of the last command; NULL on the host, and before the first */
     cl_command_queue former; /* the lane's other queue, if it has been used */
     struct copier *copier;   /* or NULL */
+    struct network *network; /* if it has messages */
     ARRAY(struct probe) probes;
     view_list views; /* of the last command, until it has ended; meanwhile there is no room */
 
@@ -62,6 +65,9 @@ bool lane_needs_event(const struct lane *lane);
 
 /* Records a submitted command and takes over its event, if it has one. */
 void lane_submitted(struct lane *lane, uint32_t instruction, uint64_t serial, cl_event event);
+
+/* The same for a message, which is NULL for a mark. */
+void lane_posted(struct lane *lane, uint32_t instruction, uint64_t serial, void *message);
 
 /* Makes sure that an event will show when the last command has ended. */
 cldag_status lane_watch_last(struct lane *lane);

@@ -1,6 +1,7 @@
 #include "run/meter.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Commands so many times smaller than their slot's largest, such as strips, would only mislead. */
 enum { SMALLEST_SHARE = 4, LAST_TIMED = 1 << (READINGS_KEPT - 1) };
@@ -81,6 +82,29 @@ void meter_read(struct meter *meter, uint32_t device, const struct probe *probe)
         meter_add(meter,
                   (struct charge){gauge_slot(&meter->plan->costs, device, GAUGE_LATENCY), 1, 0},
                   2 * seconds_between(own.queued, own.started));
+}
+
+/* Slots are in the order of the devices, and so of the ranks. */
+cldag_status meter_share(struct meter *meter, struct network *network)
+{
+    const size_t row = costs_row_size(&meter->plan->costs);
+    size_t first = 0;
+    size_t count = 0;
+    for (uint32_t device = 0; device < meter->plan->device_count; device++) {
+        first += meter->machine->devices[device].rank < network->rank ? row : 0;
+        count += machine_owns(meter->machine, device) ? row : 0;
+    }
+    char *all;
+    size_t stride;
+    const cldag_status status = network_gather(network, CLDAG_OK, meter->tallies + first,
+                                               count * sizeof *meter->tallies, &all, &stride);
+    char *next = (char *)meter->tallies;
+    for (uint32_t rank = 0; status == CLDAG_OK && rank < network->rank_count; rank++) {
+        memcpy(next, all + rank * stride, network->statements[rank].size);
+        next += network->statements[rank].size;
+    }
+    free(all);
+    return status;
 }
 
 uint32_t meter_record(const struct meter *meter, struct book *book)

@@ -5,6 +5,7 @@
 
 #include "opencl/queue.h"
 #include "plan/predict.h"
+#include "run/network/network.h"
 
 struct meter {
     const struct plan *plan;
@@ -33,6 +34,9 @@ void meter_add(struct meter *meter, struct charge charge, double seconds);
 
 /* The same for a probe whose command has ended. */
 void meter_read(struct meter *meter, uint32_t device, const struct probe *probe);
+
+/* Every rank calls this after a run, and then has the readings of all. */
+cldag_status meter_share(struct meter *meter, struct network *network);
 
 /* Enters each slot's median in the book, and gives the number of commands that were timed. */
 uint32_t meter_record(const struct meter *meter, struct book *book);

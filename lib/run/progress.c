@@ -111,18 +111,34 @@ bool progress_take_decision(struct progress *progress, uint32_t thread, bool *ho
     return true;
 }
 
-void progress_pause(struct progress *progress, uint64_t seen, bool is_eager, int64_t *idle_since)
+/* Gives false if it has only yielded, and else the time until which to sleep. */
+static bool find_pause(bool is_eager, int64_t *idle_since, struct timespec *time)
 {
     const int64_t now = clock_nanoseconds();
     if (*idle_since == 0)
         *idle_since = now;
     if (now - *idle_since < (is_eager ? EAGER_SPIN_NANOSECONDS : SPIN_NANOSECONDS)) {
         sched_yield();
-        return;
+        return false;
     }
     const int64_t end = now + min_i64((now - *idle_since) / PAUSE_DIVISOR, LONGEST_PAUSE);
-    const struct timespec time = {.tv_sec = (time_t)(end / NANOSECONDS_PER_SECOND),
-                                  .tv_nsec = (long)(end % NANOSECONDS_PER_SECOND)};
+    *time = (struct timespec){.tv_sec = (time_t)(end / NANOSECONDS_PER_SECOND),
+                              .tv_nsec = (long)(end % NANOSECONDS_PER_SECOND)};
+    return true;
+}
+
+void pause_alone(int64_t *idle_since)
+{
+    struct timespec time;
+    if (find_pause(true, idle_since, &time))
+        (void)clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &time, NULL);
+}
+
+void progress_pause(struct progress *progress, uint64_t seen, bool is_eager, int64_t *idle_since)
+{
+    struct timespec time;
+    if (!find_pause(is_eager, idle_since, &time))
+        return;
     pthread_mutex_lock(&progress->lock);
     progress->sleepers++;
     if (progress->changes == seen) /* NOLINT(bugprone-spuriously-wake-up-functions): callers loop */

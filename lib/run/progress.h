@@ -52,4 +52,7 @@ bool progress_take_decision(struct progress *progress, uint32_t thread, bool *ho
  * eager caller spins for longer before it sleeps. */
 void progress_pause(struct progress *progress, uint64_t seen, bool is_eager, int64_t *idle_since);
 
+/* The same for a thread that no other can wake. */
+void pause_alone(int64_t *idle_since);
+
 #endif

@@ -69,8 +69,10 @@ static cldag_status step(struct replayer *replayer, bool *is_finished, int64_t *
         atomic_store_explicit(&run->control->has_started, true, memory_order_relaxed);
         TRY(submit_first(replayer, lane));
         *idle_since = 0;
-        /* The next submission may block, so other threads hear the news first. */
-        return run->progress.reader_count > 1 ? poll(replayer, &has_advanced) : CLDAG_OK;
+        /* The next submission may block, so other threads and ranks hear the news first. */
+        return run->progress.reader_count > 1 || run->runner->network
+                   ? poll(replayer, &has_advanced)
+                   : CLDAG_OK;
     }
     const uint32_t held = replayer->held_count;
     if (held < HELD_LIMIT)
@@ -95,6 +97,8 @@ static cldag_status replay(struct replayer *replayer)
             report_progress(run, &reported_at);
         if (run->control->is_cancelled)
             return FAIL(CLDAG_CANCELLED, "the run was cancelled");
+        if (run->runner->network)
+            TRY(network_listen(run->runner->network));
         TRY(step(replayer, &is_finished, &idle_since));
     }
     return CLDAG_OK;
@@ -110,6 +114,7 @@ static cldag_status open_lane(struct run *run, struct lane *lane, uint32_t index
 {
     struct driver *const driver = &run->runner->driver;
     lane_open(lane, driver, index);
+    lane->network = lane_has_messages(index) ? run->runner->network : NULL;
     if (!lane_is_copier(index))
         return CLDAG_OK;
     struct copier **const copier =

@@ -20,6 +20,7 @@ cldag_status runner_open(struct runner *runner)
 
 void runner_close(struct runner *runner)
 {
+    network_free(runner->network);
     team_close(&runner->team);
     checker_close(&runner->checker);
     for (uint32_t device = 0; device < DEVICE_LIMIT; device++) {

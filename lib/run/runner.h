@@ -5,6 +5,7 @@
 #include "run/check/checker.h"
 #include "run/copier.h"
 #include "run/meter.h"
+#include "run/network/network.h"
 #include "run/residence.h"
 #include "run/team.h"
 
@@ -14,6 +15,7 @@ struct runner {
     struct driver driver;
     struct team team;
     struct checker checker;
+    struct network *network; /* NULL without MPI */
     struct residence residences[DEVICE_LIMIT];
     struct copier
         *copiers[DEVICE_LIMIT][LANES_PER_DEVICE - LANE_INBOUND]; /* made when first needed */

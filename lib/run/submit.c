@@ -186,8 +186,14 @@ static cldag_status do_on_host(struct replayer *replayer, struct lane *lane, con
         lane_submitted(lane, index, held[HELD_SERIAL], NULL);
         return CLDAG_OK;
     }
-    if (instruction->operation == OP_ZERO)
-        command_zero(run->binding, index);
+    if (lane->network) {
+        void *message;
+        TRY(blame_instruction(replayer, index, command_post(run->binding, index, &message)));
+        lane_posted(lane, index, held[HELD_SERIAL], message);
+        return CLDAG_OK;
+    }
+    if (instruction->operation == OP_ZERO || instruction->operation == OP_COPY)
+        command_write_on_host(run->binding, index);
     if (instruction->operation == OP_TEST)
         TRY(progress_decide(&run->progress, command_test(run->binding, index)));
     if (instruction->operation == OP_CALL)

@@ -82,7 +82,10 @@ cldag_status team_run(struct team *team, domain_set domains, team_job *job, void
 
 cldag_status team_run_all(struct team *team, team_job *job, void *user)
 {
-    return team_run(team, device_set_first(team->driver->machine.domain_count), job, user);
+    return team_run(team,
+                    device_set_first(team->driver->end_domain) &
+                        ~device_set_first(team->driver->first_domain),
+                    job, user);
 }
 
 void team_close(struct team *team)

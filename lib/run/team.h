@@ -38,7 +38,7 @@ cldag_status team_run(struct team *team, domain_set domains, team_job *job, void
 cldag_status team_start(struct team *team, domain_set domains, team_job *job, void *user);
 cldag_status team_finish(struct team *team);
 
-/* team_run for every domain. */
+/* team_run for every domain of this process. */
 cldag_status team_run_all(struct team *team, team_job *job, void *user);
 
 void team_close(struct team *team);

@@ -147,6 +147,7 @@ static cldag_arg ints_at(const int *host)
 
 START_TEST(a_call_runs_a_kernel_on_host_arrays)
 {
+    test_without_guard();
     struct fixture f = apps_open(_i);
     static const int constant[N] = {[3] = 30}; /* a download to here would crash */
     int a[N], sum[N] = {0};

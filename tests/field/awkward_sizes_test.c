@@ -129,6 +129,7 @@ END_TEST
 /* The layer fails an empty launch. */
 START_TEST(fewer_rows_than_devices)
 {
+    test_without_guard();
     enum { COLUMNS = 100, CELLS = 2 * COLUMNS };
     int cells[CELLS], result[2];
     const struct rig rig = rig_open(_i);

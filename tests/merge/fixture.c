@@ -11,6 +11,7 @@ const char merge_source[] =
 
 struct fixture merge_open(const char *mode, int devices, const char *source)
 {
+    test_without_guard();
     ck_assert_int_eq(setenv("CLDAG_MERGE", mode, 1), 0);
     layer_request();
     cldag_context *const context = test_context(devices, "relay", "always");

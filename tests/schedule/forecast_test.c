@@ -11,6 +11,7 @@ static struct fixture open_freely(int devices)
 
 START_TEST(planning_runs_nothing_and_leaves_nothing_to_build)
 {
+    test_without_guard();
     struct fixture f = limited_open(_i);
     cldag_buffer *const a = new_samples(&f, COUNT);
     const cldag_node *const node = add_increase(&f, f.graph, a, COUNT, cldag_int(1));

@@ -8,7 +8,8 @@ enum {
     SIZE = TRAIT_SEES_RANGE | TRAIT_SEES_SIZE,
     LOOPS = TRAIT_LOOPS,
     VARIABLES = GROUPS | TRAIT_LOCAL_VARIABLES,
-    ALL = VARIABLES | SIZE | LOOPS
+    EFFECTS = TRAIT_SIDE_EFFECTS,
+    ALL = VARIABLES | SIZE | LOOPS | EFFECTS
 };
 
 /* A neighbour whose traits show when the whole program's words are used. */
@@ -29,7 +30,8 @@ static const struct example {
     {K("get_local_id(0)"), GROUPS, NULL},
     {K("get_enqueued_local_size(0)"), GROUPS, NULL},
     {K("sub_group_reduce_add(1)"), GROUPS, NULL},
-    {K("__asm__(\"\")"), GROUPS, NULL},
+    {K("__asm__(\"\")"), GROUPS | EFFECTS, NULL},
+    {K("atomic_inc(out)"), EFFECTS, NULL},
     {K("get_group_id(0)"), GROUPS | RANGE, NULL},
     {K("get_num_groups(0)"), GROUPS | SIZE, NULL},
     {K("get_global_size(0)"), SIZE, NULL},
@@ -38,7 +40,7 @@ static const struct example {
     {K("do {} while (*out)"), LOOPS, NULL},
     {K("again: goto again"), LOOPS, NULL},
     {K("do {} while (0)"), 0, NULL},
-    {K("int locale, barriers; /* for } */ printf(\"barrier }\", '}')"), 0, NULL},
+    {K("int locale, barriers; /* for } */ printf(\"barrier }\", '}')"), EFFECTS, NULL},
 
     /* Local variables, as against pointers into local memory */
     {K("__local int a[4]"), VARIABLES, NULL},
@@ -80,7 +82,7 @@ static const struct example {
     {REDUCE "#define MAKE(f) int f(void)" OFFSET "MAKE(g) void h(void) {}\n" K("g()"), RANGE, NULL},
     {REDUCE "#define ID(x) x\nID(int f(void)" OFFSET ") void h(void) {}\n" K("f()"), RANGE, NULL},
     {REDUCE "static int (f(void))" OFFSET K("f()"), RANGE, NULL},
-    {"int f(void) __asm(\"other\");\n" K("f()"), GROUPS, NULL},
+    {"int f(void) __asm(\"other\");\n" K("f()"), GROUPS | EFFECTS, NULL},
 
     /* Kernels that cannot be told apart */
     {REDUCE "#define MAKE(name) kernel void name(void) {}\nMAKE(k)", GROUPS | LOOPS, NULL},

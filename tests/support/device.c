@@ -26,3 +26,8 @@ cldag_context *test_context(int logical_devices, const char *link, const char *s
     ck_assert_int_lt(length, (int)sizeof devices);
     return test_context_on(devices, link, split);
 }
+
+void test_without_guard(void)
+{
+    ck_assert_int_eq(setenv("CLDAG_CHECK", "0", 1), 0);
+}

@@ -14,4 +14,8 @@ cldag_context *test_context_on(const char *devices, const char *link, const char
 /* The same, on the test device cut into that many logical devices. */
 cldag_context *test_context(int logical_devices, const char *link, const char *split);
 
+/* For a test that counts launches or builds, to which the guard's trials would add. Call it before
+ * opening a context. */
+void test_without_guard(void);
+
 #endif

@@ -171,8 +171,15 @@ static cldag_status add_all(struct describer *describer, const struct graph *gra
         TRY(describe_task(describer, &task));
     }
     chain_body(describer->compiler, NO_INDEX);
-    bool has_changed;
-    return plan_find_overlaps(plan, &has_changed);
+    if (!describer->compiler->options->ignores_addresses)
+        return plan_find_overlaps(plan, &(bool){0});
+    uint32_t first = NO_INDEX;
+    for (uint32_t i = 0; i < plan->stores.count; i++) {
+        first = first == NO_INDEX && plan->stores.items[i].kind == STORE_HOST ? i : first;
+        if (plan->stores.items[i].kind == STORE_HOST)
+            plan->stores.items[i].overlap.first = first;
+    }
+    return CLDAG_OK;
 }
 
 cldag_status flatten(struct compiler *compiler, const struct graph *graph)

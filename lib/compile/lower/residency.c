@@ -40,7 +40,8 @@ void find_paging(struct compiler *compiler)
         const struct device *const device = &compiler->machine->devices[store->device];
         const size_t bytes = takes_room(store, store->device) ? plan_store_bytes(plan, store) : 0;
         used[store->device] += bytes;
-        if (bytes > device->largest_allocation || used[store->device] > device->memory_bytes)
+        if ((bytes > device->largest_allocation || used[store->device] > device->memory_bytes) &&
+            machine_owns(compiler->machine, store->device))
             compiler->paging |= device_bit(store->device);
     }
     ARRAY_EACH (struct store, store, &plan->stores)

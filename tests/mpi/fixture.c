@@ -1,0 +1,110 @@
+#include "mpi/fixture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char source[] =
+    "#define AT (get_global_id(1) * 64 + get_global_id(0))\n"
+    "kernel void number(global uint *out, uint offset) { out[AT] = AT + offset; }\n"
+    "kernel void mix_rows(global const uint *in, global uint *out)\n"
+    "{ out[AT] = 3 * in[(AT + 95 * 64) % (96 * 64)] + in[AT] + 5 * in[(AT + 64) % (96 * 64)]; }\n"
+    "kernel void shrink(global float *values) { values[get_global_id(0)] *= 0.75f; }\n";
+
+static void finalize(void)
+{
+    int is_finalized;
+    MPI_Finalized(&is_finalized);
+    if (!is_finalized)
+        MPI_Finalize();
+}
+
+static void start(void)
+{
+    int is_started;
+    int level;
+    MPI_Initialized(&is_started);
+    if (is_started)
+        return;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
+    ck_assert_int_eq(atexit(finalize), 0);
+}
+
+int own_rank(void)
+{
+    int rank;
+    start();
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank;
+}
+
+int rank_count(void)
+{
+    int count;
+    start();
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    return count;
+}
+
+struct fixture ranks_open(void)
+{
+    ck_assert_int_ge(rank_count(), 2);
+    ck_assert_int_eq(setenv("CLDAG_SPLIT", "always", 1), 0);
+    cldag_context *const context = cldag_mpi_context_new(MPI_COMM_WORLD, test_device());
+    ck_assert_msg(context, "%s", cldag_last_error());
+    ck_assert_uint_eq(cldag_device_count(context), (size_t)rank_count());
+    return fixture_on(context, source);
+}
+
+struct fixture alone_open(void)
+{
+    return fixture_open(1, source);
+}
+
+cldag_buffer *new_grid(const struct fixture *fixture)
+{
+    return cldag_buffer_new(fixture->context, CLDAG_UINT, CLDAG_SHAPE(ROWS, COLUMNS));
+}
+
+cldag_node *add_numbering(const struct fixture *fixture, cldag_buffer *grid, cldag_arg offset)
+{
+    return ADD_KERNEL(*fixture, "number", CLDAG_RANGE(COLUMNS, ROWS),
+                      cldag_overwrite(grid, "[y][x]"), offset);
+}
+
+cldag_node *add_mixing(const struct fixture *fixture, cldag_graph *graph, cldag_buffer *grid,
+                       cldag_buffer *spare)
+{
+    cldag_node *node = NULL;
+    for (int step = 0; step < 2; step++)
+        node = cldag_add_kernel(graph, fixture->program, "mix_rows", CLDAG_RANGE(COLUMNS, ROWS),
+                                cldag_in(step ? spare : grid, "[y-1..y+1 wrap][x]"),
+                                cldag_overwrite(step ? grid : spare, "[y][x]"));
+    return node;
+}
+
+void mix_serially(unsigned cells[CELLS])
+{
+    static unsigned old[CELLS];
+    for (int step = 0; step < 2; step++) {
+        memcpy(old, cells, sizeof old);
+        for (size_t i = 0; i < CELLS; i++)
+            cells[i] =
+                3 * old[(i + CELLS - COLUMNS) % CELLS] + old[i] + 5 * old[(i + COLUMNS) % CELLS];
+    }
+}
+
+void assert_numbered(struct fixture *fixture, cldag_buffer *grid, unsigned offset)
+{
+    unsigned found[CELLS] = {0};
+    fixture_read(fixture, grid, found);
+    ASSERT_EACH(i, CELLS, found[i] == i + offset);
+}
+
+void assert_one_message(void)
+{
+    char first[1024];
+    (void)snprintf(first, sizeof first, "%s", cldag_last_error());
+    MPI_Bcast(first, sizeof first, MPI_CHAR, 0, MPI_COMM_WORLD);
+    ck_assert_str_eq(cldag_last_error(), first);
+}
