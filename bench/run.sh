@@ -30,7 +30,7 @@ measure() {
         return 1
     fi
     reports[$key]=$report
-    if [[ $1 == relay4:* || $1 == basic8:* ]] && grep -q '^device [0-9]*:  *0\.0%' <<<"$report"; then
+    if [[ $1 == relay4:* || $1 == basic8:* || $1 == ranks8:* ]] && grep -q '^device [0-9]*:  *0\.0%' <<<"$report"; then
         echo "$1 left a device idle" >&2
         return 1
     fi

@@ -23,6 +23,12 @@ on_basic() {
     CLDAG_DEVICES=cpu POCL_DEVICES=$(yes basic | head -n "$1" | xargs) "${@:2}"
 }
 
+# on_ranks COUNT COMMAND... Each rank has one core, and messages go through shared memory.
+on_ranks() {
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader \
+        on_basic 1 mpirun --oversubscribe --bind-to none -n "${1/8/$basic_count}" "${@:2}" </dev/null
+}
+
 # starpu MACHINE COMMAND... StarPU keeps its measurements of each machine apart.
 starpu() {
     STARPU_HOME=$PWD/bench/starpu-home STARPU_HOSTNAME=$1 "${@:2}"
@@ -37,6 +43,8 @@ redblack() {
     tolerance) redblack gpu --tolerance 1e-15 "$@" || [ $? -eq 3 ] ;;
     basic8) CLDAG_SPLIT=always on basic8 examples/redblack "$@" ;;
     opencl) on gpu bench/redblack_opencl "$@" ;;
+    ranks[18]) on_ranks "${setup#ranks}" examples/redblack "$@" ;;
+    byhand8) on_ranks 8 bench/redblack_mpi "$@" ;;
     openmp) bench/redblack_openmp "$@" ;;
     *) on "$setup" examples/redblack "$@" ;;
     esac
@@ -118,6 +126,7 @@ absence() {
     local report
     case $1 in
     starpu) [ -x bench/chains_starpu ] || echo "needs StarPU (libstarpu-dev) at configure time" ;;
+    mpi) [ -x bench/redblack_mpi ] || echo "needs Open MPI (libopenmpi-dev) at configure time" ;;
     clblast) [ -x examples/cholesky ] || echo "needs CLBlast (libclblast-dev) at configure time" ;;
     *cores) [ "$(nproc)" -ge "${1%cores}" ] || echo "needs ${1%cores} cores" ;;
     basic)

@@ -74,3 +74,9 @@ if HAVE_CLBLAST
 pkglibexec_PROGRAMS += examples/cholesky
 examples_cholesky_LDADD = examples/common/libcommon.la libcldag.la $(CLBLAST_LIBS) $(OPENCL_LIBS)
 endif
+
+if HAVE_MPI
+noinst_PROGRAMS += examples/mpi_sum
+nobase_dist_doc_DATA += examples/mpi_sum.c
+examples_mpi_sum_LDADD = libcldag-mpi.la libcldag.la $(MPI_LIBS)
+endif

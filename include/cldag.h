@@ -103,6 +103,9 @@ const char *cldag_device_selector(const cldag_context *context, size_t device);
 size_t cldag_device_near_cores(const cldag_context *context, size_t device, char *list,
                                size_t size);
 
+/* The MPI rank that has a device, in a context of <cldag-mpi.h>; else 0. */
+size_t cldag_device_rank(const cldag_context *context, size_t device);
+
 /* ---- Programs ------------------------------------------------------------------------------- */
 
 /* Builds OpenCL C for every device. `options` are those of clBuildProgram, or NULL. Includes are
@@ -400,7 +403,8 @@ cldag_arg cldag_array(const void *host, cldag_type type, cldag_shape shape, cons
 void cldag_node_set_local(cldag_node *node, cldag_range local);
 
 /* Runs a node whole on one device, or sends an upload there. On a loop or an if, it applies to
- * every node inside that has no pin of its own. */
+ * every node inside that has no pin of its own. Among MPI ranks, it also keeps a download or a host
+ * node to that device's rank (docs/mpi.md). */
 void cldag_node_pin(cldag_node *node, size_t device);
 
 /* An explicit edge: `node` starts after `earlier`, which was added to the same graph before it,

@@ -29,6 +29,12 @@ size_t cldag_device_compute_units(const cldag_context *context, size_t device)
     return found ? found->compute_units : 0;
 }
 
+size_t cldag_device_rank(const cldag_context *context, size_t device)
+{
+    const struct device *const found = find_device(context, device);
+    return found ? found->rank : 0;
+}
+
 uint64_t cldag_device_memory(const cldag_context *context, size_t device)
 {
     const struct device *const found = find_device(context, device);
@@ -37,7 +43,9 @@ uint64_t cldag_device_memory(const cldag_context *context, size_t device)
 
 static const struct physical_device *find_physical(const cldag_context *context, size_t device)
 {
-    return find_device(context, device) ? &context->runner.driver.devices[device].physical : NULL;
+    return find_device(context, device) && machine_owns(context_machine(context), (uint32_t)device)
+               ? &context->runner.driver.devices[device].physical
+               : NULL;
 }
 
 const char *cldag_device_driver(const cldag_context *context, size_t device)

@@ -79,16 +79,16 @@ static cldag_status take_buffer(struct taker *taker, size_t index, struct argume
     return CLDAG_OK;
 }
 
-/* Scalars may all differ, so only the latest are looked among. */
+/* Scalars may all differ, so only the latest are looked among. Which are shared goes into a graph's
+ * hashes, so it depends on no address. */
 static cldag_status take_scalar(struct taker *taker, size_t index, struct argument **kept)
 {
     const cldag_arg *const given = &taker->call->arguments[index];
     const struct kernel *const kernel = taker->call->kernel;
     const struct parameter *const parameter = kernel ? &kernel->parameters.items[index] : NULL;
     const size_t size = type_size(given->type);
-    struct argument **const recent =
-        &taker->pool
-             ->recent_values[hash_bytes((uintptr_t)parameter, given->value, size) % RECENT_VALUES];
+    const uint64_t hash = hash_bytes(index + (kernel ? kernel->hash : 0), given->value, size);
+    struct argument **const recent = &taker->pool->recent_values[hash % RECENT_VALUES];
     if (!*recent || (*recent)->parameter != parameter || (*recent)->type != given->type ||
         memcmp((*recent)->value, given->value, size) != 0)
         TRY(take_anew(taker, index, recent));

@@ -70,7 +70,9 @@ fi
 echo '#include <cldag_opencl.h>' >mixed.c
 expect 0 '' $CC $strict -DCL_TARGET_OPENCL_VERSION=120 -c mixed.c $($PKG_CONFIG --cflags cldag)
 for source in "$docdir"/examples/*.c; do
-    expect 0 '' $CC -o example "$source" $($PKG_CONFIG --static --cflags --libs cldag)
+    module=cldag
+    [[ $source != */mpi_* ]] || module=cldag-mpi
+    expect 0 '' $CC -o example "$source" $($PKG_CONFIG --static --cflags --libs $module)
 done
 
 png 1 1 8 0 0080 >dot.png

@@ -26,12 +26,12 @@ done
 expect 0 '(totals: 2 passed, 0 failed.*){2}' on 2 tests/mpi/link_test
 OMPI_MCA_btl=self,tcp expect 0 '( 0 failed.*){2}' on 2 tests/mpi/failures_test
 
+expect 0 'over 3 devices is 6291456' on 3 examples/mpi_sum
+CLDAG_DEVICES=$CLDAG_DEVICES/2 expect 0 'over 4 devices is 6291456' on 2 examples/mpi_sum
+
 # The other examples check their own results, on every rank.
-ranks=2
-for example in vector_sum one_call; do
-    expect 0 "(1048576 of 1048576.*){$ranks}" on "$ranks" "tests/mpi/$example"
-    ranks=$((5 - ranks))
-done
+expect 0 '(1048576 of 1048576.*){2}' on 2 tests/mpi/vector_sum
+expect 0 '(1048576 of 1048576.*){3}' on 3 tests/mpi/one_call
 expect 0 '(at 25.00 degrees.*){3}' on 3 tests/mpi/gauss_seidel
 expect 0 '(solved: 3001 unknowns.*){3}' on 3 tests/mpi/conjugate_gradients 3001
 expect 0 '(in a 198x198 matrix.*){2}' on 2 tests/mpi/cholesky 6 33
