@@ -75,6 +75,31 @@ START_TEST(refuses_with_the_cause)
 }
 END_TEST
 
+/* Each choice goes to one process, or to several that each know their place among them. */
+START_TEST(processes_share_out_every_choice)
+{
+    enum { MOST = 9 };
+    const uint32_t choices = (uint32_t)_i / MOST + 1;
+    const uint32_t processes = (uint32_t)_i % MOST + 1;
+    uint32_t users[MOST] = {0};
+    uint32_t promised[MOST] = {0};
+    for (uint32_t process = 0; process < processes; process++) {
+        struct selection selection = {.count = choices};
+        for (uint32_t i = 0; i < choices; i++)
+            selection.choices[i].candidate = i;
+        const struct share share =
+            selection_share_out(&selection, (struct share){process, processes});
+        ck_assert(selection.count >= 1 && selection.count <= choices / processes + 1);
+        for (uint32_t i = 0; i < selection.count; i++) {
+            ck_assert_uint_eq(share.index, users[selection.choices[i].candidate]++);
+            promised[selection.choices[i].candidate] = share.count;
+        }
+    }
+    for (uint32_t i = 0; i < choices; i++)
+        ck_assert(users[i] > 0 && users[i] == promised[i] && users[i] <= processes / choices + 1);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *const suite = suite_create("select");
@@ -83,6 +108,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, selects_by_kind_name_and_index);
     tcase_add_test(tests, spells_a_selector_for_each_device);
     tcase_add_loop_test(tests, refuses_with_the_cause, 0, 6);
+    tcase_add_loop_test(tests, processes_share_out_every_choice, 0, 81);
     suite_add_tcase(suite, tests);
     return suite;
 }
