@@ -8,6 +8,7 @@
 static void use_own_cache(void)
 {
     ck_assert_int_eq(setenv("CLDAG_CACHE", FOLDER, 1), 0);
+    test_without_guard();
     layer_request();
 }
 
