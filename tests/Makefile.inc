@@ -44,12 +44,22 @@ tests_cxx_header_test_LDADD = $(public_test_libs)
 
 check_LTLIBRARIES += tests/layer/libtestlayer.la
 tests_layer_libtestlayer_la_SOURCES = tests/layer/layer.c tests/layer/layer.h \
-	tests/layer/internal.h tests/layer/enqueue.c tests/layer/gate.c tests/layer/objects.c \
-	tests/layer/programs.c tests/layer/query.c tests/layer/record.c
+	tests/layer/admit.c tests/layer/admit.h tests/layer/enqueue.c tests/layer/faults.c \
+	tests/layer/gate.c tests/layer/internal.h tests/layer/memory.c tests/layer/memory.h \
+	tests/layer/objects.c tests/layer/order.c tests/layer/order.h tests/layer/programs.c \
+	tests/layer/query.c tests/layer/questions.c tests/layer/record.c tests/layer/touch.c \
+	tests/layer/touch.h tests/layer/waits.c
 tests_layer_libtestlayer_la_LDFLAGS = -avoid-version -rpath /nowhere
 
+check_LTLIBRARIES += tests/layer/libplain.la
+tests_layer_libplain_la_SOURCES = tests/layer/plain.c tests/layer/plain.h
+layer_test_libs = tests/layer/libplain.la $(public_test_libs) tests/layer/libtestlayer.la \
+	$(OPENCL_LIBS)
+
 test_programs += tests/layer/layer_test
-tests_layer_layer_test_LDADD = $(public_test_libs) tests/layer/libtestlayer.la $(OPENCL_LIBS)
+tests_layer_layer_test_LDADD = $(layer_test_libs)
+test_programs += tests/layer/races_test
+tests_layer_races_test_LDADD = $(layer_test_libs)
 
 ## Faults known from other multi-device software
 

@@ -2,9 +2,7 @@
 #include "layer/internal.h"
 
 #include <pthread.h>
-#include <time.h>
-
-enum { MOST_QUEUES = 256, WHILE_NANOSECONDS = 50 * 1000 * 1000 };
+#include <stdlib.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct gate {
@@ -55,48 +53,26 @@ void gate_open(cl_command_queue queue)
     pthread_mutex_unlock(&lock);
 }
 
-static void *let_go_later(void *event)
+struct timer {
+    cl_event event;
+    long microseconds;
+};
+
+static void *let_go_later(void *user)
 {
-    nanosleep(&(struct timespec){.tv_nsec = WHILE_NANOSECONDS}, NULL);
-    let_go(event);
+    struct timer *const timer = user;
+    pause_for_microseconds(timer->microseconds);
+    let_go(timer->event);
+    free(timer);
     return NULL;
 }
 
-void gate_for_a_while(cl_command_queue queue)
+void gate_for_a_while(cl_command_queue queue, long microseconds)
 {
+    struct timer *const timer = malloc(sizeof *timer);
+    REQUIRE(timer != NULL);
+    *timer = (struct timer){hold(queue), microseconds};
     pthread_t thread;
-    REQUIRE(!pthread_create(&thread, NULL, let_go_later, hold(queue)));
+    REQUIRE(!pthread_create(&thread, NULL, let_go_later, timer));
     pthread_detach(thread);
-}
-
-static cl_int flush(cl_command_queue queue)
-{
-    gate_open(queue);
-    return driver->clFlush(queue);
-}
-
-static cl_int finish(cl_command_queue queue)
-{
-    gate_open(queue);
-    return driver->clFinish(queue);
-}
-
-/* Waiting flushes the events' own queues, and not those that they depend on. */
-static cl_int wait_for_events(cl_uint count, const cl_event *events)
-{
-    for (cl_uint i = 0; i < count; i++) {
-        cl_command_queue queue = NULL;
-        driver->clGetEventInfo(events[i], CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue,
-                               NULL);
-        if (queue)
-            gate_open(queue);
-    }
-    return driver->clWaitForEvents(count, events);
-}
-
-void intercept_flushes(cl_icd_dispatch *table)
-{
-    table->clFlush = flush;
-    table->clFinish = finish;
-    table->clWaitForEvents = wait_for_events;
 }

@@ -6,7 +6,6 @@
 #include <string.h>
 
 const cl_icd_dispatch *driver;
-struct layer_faults faults;
 
 _Noreturn void give_up(const char *condition)
 {
@@ -23,11 +22,6 @@ void layer_request(void)
 bool layer_is_loaded(void)
 {
     return driver != NULL;
-}
-
-void layer_set_faults(struct layer_faults new_faults)
-{
-    faults = new_faults;
 }
 
 cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)
@@ -50,9 +44,10 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entr
     const cl_uint known_entries = sizeof table / sizeof table.clFlush;
     driver = target;
     intercept_enqueues(&table);
-    intercept_flushes(&table);
     intercept_objects(&table);
     intercept_programs(&table);
+    intercept_questions(&table);
+    intercept_waits(&table);
     *entries_ret = entries < known_entries ? entries : known_entries;
     *dispatch_ret = &table;
     return CL_SUCCESS;

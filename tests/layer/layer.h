@@ -2,7 +2,8 @@
  *
  * A test links it, and the ICD loader then finds that same copy, so these functions steer the
  * layer that is in use. It always rejects what PoCL forgives and other drivers do not: an event of
- * another context, an empty range or transfer, and a misaligned sub-buffer. */
+ * another context, an empty range or transfer, a misaligned sub-buffer, and waiting for or polling
+ * a command that was not flushed. It poisons new memory, and ends the process at a race. */
 #ifndef CLDAG_TESTS_LAYER_H
 #define CLDAG_TESTS_LAYER_H
 
@@ -38,7 +39,32 @@ struct layer_faults {
     /* These two need a driver that can wait for user events. */
     bool idle_until_flushed;
     bool slow_reads; /* reads and copies start late, though their enqueue returns at once */
+
+    /* These two count from 1. Of an event's polls, only one that finds it ended is a call. */
+    size_t failing_call;    /* does nothing, unless it is a release, and gives an error */
+    size_t failing_command; /* is accepted and skipped; only events, its own or later ones, tell */
+    bool swallows_flushes;
+
+    unsigned seed;         /* for the next three */
+    unsigned failure_odds; /* one call in so many fails */
+    bool delays;     /* some calls take a while, some enqueues block, some commands start late */
+    bool late_polls; /* the host hears late of a command's end, so it orders less by chance */
+
+    /* Which bytes a kernel touches is not known, so by default it races with nothing. */
+    bool watches_kernels; /* runs commands one by one, and takes the bytes that change as written */
+    bool forbids_sharing; /* any use of a cl_mem races with a write to any part of it */
+    bool tolerates_races; /* they are only counted */
 };
+
+#define LAYER_NO_DEVICE ((size_t)-1)
+
+/* The first call or command that was made to fail. */
+struct layer_failure {
+    const char *function; /* NULL if there was none */
+    size_t device;        /* of an enqueue, as in its command; else LAYER_NO_DEVICE */
+};
+
+enum { LAYER_POISON = 0xa5 }; /* fills a new buffer, unless the program gives it memory */
 
 /* Asks the loader for the layer. Call it before OpenCL starts. */
 void layer_request(void);
@@ -49,6 +75,20 @@ bool layer_is_loaded(void);
 /* Call the rest only while no other thread is using OpenCL. */
 
 void layer_set_faults(struct layer_faults new_faults);
+struct layer_failure layer_failure(void); /* since the faults were set */
+
+/* Two commands race if one writes a byte that the other touches, on a device or on the host, and
+ * neither a queue, a wait list nor a wait by the host orders them. */
+size_t layer_races(void);
+
+/* Calls that broke one of the other rules. */
+size_t layer_rejections(void);
+
+/* Commands that the host has not waited for, whether or not they happen to have ended. */
+size_t layer_in_flight(void);
+
+/* Whether one of those touches this host memory. It may be called at any time. */
+bool layer_is_using(const void *host, size_t bytes);
 
 /* The commands that reached the driver, in order. Valid until the next one. */
 const struct layer_command *layer_history(size_t *count);
@@ -59,7 +99,7 @@ size_t layer_bytes(enum layer_action action, size_t device);
 size_t layer_source_programs(void);
 size_t layer_binary_programs(void);
 
-/* References that the program holds, to contexts, queues, memory, programs, kernels and events. */
+/* References that the program holds, to OpenCL objects of any kind. */
 long layer_live_objects(void);
 long layer_peak_events(void);
 

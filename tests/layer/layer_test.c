@@ -1,44 +1,7 @@
 /* The layer does what the tests that rely on it assume, shown with plain OpenCL on PoCL. */
-#include "layer/layer.h"
-#include "support/suite.h"
+#include "layer/plain.h"
 
-#include <CL/cl.h>
-#include <stdlib.h>
 #include <time.h>
-
-enum { BYTES = 4096 };
-
-static cl_device_id device;
-static cl_context context;
-static cl_command_queue queue;
-static cl_mem buffer;
-
-static void open_device(void)
-{
-    ck_assert_int_eq(setenv("POCL_DEVICES", "pthread", 1), 0);
-    layer_request();
-    cl_platform_id platforms[16] = {0};
-    ck_assert_int_eq(clGetPlatformIDs(16, platforms, NULL), CL_SUCCESS);
-    ck_assert(layer_is_loaded());
-    for (size_t i = 0; i < 16 && platforms[i] && !device; i++)
-        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, &device, NULL);
-    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    queue = clCreateCommandQueue(context, device, 0, NULL);
-    buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, BYTES, NULL, NULL);
-    ck_assert(queue && buffer);
-}
-
-static cl_int launch(size_t items, cl_uint wait_count, const cl_event *waits)
-{
-    const char *source = "kernel void cldag_part_idle(void) {}";
-    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    ck_assert_int_eq(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_SUCCESS);
-    cl_kernel kernel = clCreateKernel(program, "cldag_part_idle", NULL);
-    const cl_int status =
-        clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, wait_count, waits, NULL);
-    clFinish(queue);
-    return status;
-}
 
 static cl_event start_write(void)
 {
@@ -54,21 +17,121 @@ START_TEST(rejects_what_strict_drivers_reject)
 {
     cl_event foreign = clCreateUserEvent(clCreateContext(NULL, 1, &device, NULL, NULL, NULL), NULL);
     clSetUserEventStatus(foreign, CL_COMPLETE);
-    ck_assert_int_eq(launch(1, 1, &foreign), CL_INVALID_CONTEXT);
-    ck_assert_int_eq(launch(0, 0, NULL), CL_INVALID_GLOBAL_WORK_SIZE);
+    ck_assert_int_eq(launch(queue, 0, 1, &foreign), CL_INVALID_CONTEXT);
+    ck_assert_int_eq(launch(queue, 0, 0, NULL), CL_INVALID_GLOBAL_WORK_SIZE);
 
     cl_int status = CL_SUCCESS;
     clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){4, 4}, &status);
     ck_assert_int_eq(status, CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    ck_assert_int_eq(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 8, 0, 0, NULL, NULL),
+                     CL_INVALID_VALUE);
+    ck_assert_uint_eq(layer_rejections(), 4);
+}
+END_TEST
+
+static cl_int poll_event(cl_event event, cl_int *state)
+{
+    return clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, NULL);
+}
+
+static cl_int poll_to_the_end(cl_event event)
+{
+    cl_int state = CL_QUEUED;
+    while (state > CL_COMPLETE && poll_event(event, &state) == CL_SUCCESS)
+        continue;
+    return state;
+}
+
+START_TEST(rejects_waits_on_unflushed_queues)
+{
+    cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
+    cl_event event = start_write();
+    cl_int state;
+    ck_assert_int_eq(clEnqueueBarrierWithWaitList(other, 1, &event, NULL),
+                     CL_INVALID_EVENT_WAIT_LIST);
+    ck_assert_int_eq(poll_to_the_end(event), CL_QUEUED);
+    ck_assert_int_eq(poll_event(event, &state), CL_INVALID_EVENT);
+    ASSERT_CL(clEnqueueBarrierWithWaitList(queue, 1, &event, NULL));
+    ASSERT_CL(clFlush(queue));
+    ASSERT_CL(clEnqueueBarrierWithWaitList(other, 1, &event, NULL));
+    ASSERT_CL(poll_event(event, &state));
+    ASSERT_CL(clFinish(other));
+}
+END_TEST
+
+static int last_byte(void)
+{
+    unsigned char byte = 1;
+    ASSERT_CL(clEnqueueReadBuffer(queue, buffer, CL_TRUE, BYTES - 1, 1, &byte, 0, NULL, NULL));
+    return byte;
+}
+
+START_TEST(fails_a_call_by_its_number)
+{
+    layer_set_faults((struct layer_faults){.failing_call = 2});
+    ASSERT_CL(clFlush(queue));
+    ck_assert_ptr_null(layer_failure().function);
+    cl_int status = CL_SUCCESS;
+    ck_assert_ptr_null(clCreateBuffer(context, 0, 1, NULL, &status));
+    ck_assert_int_eq(status, CL_OUT_OF_RESOURCES);
+    ASSERT_CL(clFlush(queue));
+    ck_assert_str_eq(layer_failure().function, "clCreateBuffer");
+}
+END_TEST
+
+static uint64_t failures_from(unsigned seed)
+{
+    uint64_t failures = 0;
+    layer_set_faults((struct layer_faults){.seed = seed, .failure_odds = 2});
+    for (int i = 0; i < 64; i++)
+        failures = failures << 1 | (clFlush(queue) != CL_SUCCESS);
+    return failures;
+}
+
+START_TEST(a_seed_fixes_the_calls_that_fail)
+{
+    const uint64_t first = failures_from(1);
+    ck_assert_uint_ne(failures_from(2), first);
+    ck_assert_uint_eq(failures_from(1), first);
+}
+END_TEST
+
+START_TEST(a_failed_command_leaves_the_poison_and_shows_only_in_events)
+{
+    layer_set_faults((struct layer_faults){.failing_command = 1});
+    cl_event failed = start_write();
+    cl_event later;
+    ASSERT_CL(clEnqueueBarrierWithWaitList(queue, 0, NULL, &later));
+    ASSERT_CL(clFinish(queue));
+    ck_assert_int_eq(poll_to_the_end(failed), CL_OUT_OF_RESOURCES);
+    ck_assert_int_eq(clWaitForEvents(1, &later), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    ck_assert_int_eq(last_byte(), LAYER_POISON);
+    start_write();
+    ck_assert_int_eq(last_byte(), 0);
+}
+END_TEST
+
+START_TEST(only_a_wait_ends_a_flight)
+{
+    char host[8];
+    cl_event event;
+    ASSERT_CL(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 4, host, 0, NULL, &event));
+    ASSERT_CL(clFlush(queue));
+    ck_assert_int_eq(poll_to_the_end(event), CL_COMPLETE);
+    ck_assert(layer_in_flight() == 1 && layer_is_using(host + 3, 1) &&
+              !layer_is_using(host + 4, 4));
+    ASSERT_CL(clWaitForEvents(1, &event));
+    ck_assert(layer_in_flight() == 0 && !layer_is_using(host, sizeof host));
 }
 END_TEST
 
 START_TEST(fails_a_kernel_behind_its_wrapper)
 {
-    ck_assert_int_eq(launch(1, 0, NULL), CL_SUCCESS);
-    layer_set_faults((struct layer_faults){.failing_kernel = "idle"});
-    ck_assert_int_eq(launch(1, 0, NULL), CL_OUT_OF_RESOURCES);
-    ck_assert_uint_eq(layer_launches("idle"), 1);
+    ck_assert_int_eq(launch(queue, 0, 1, NULL), CL_SUCCESS);
+    ASSERT_CL(clFinish(queue));
+    layer_set_faults((struct layer_faults){.failing_kernel = "mark"});
+    ck_assert_int_eq(launch(queue, 0, 1, NULL), CL_OUT_OF_RESOURCES);
+    ck_assert_uint_eq(layer_launches("mark"), 1);
 }
 END_TEST
 
@@ -79,13 +142,11 @@ START_TEST(runs_nothing_until_flushed)
     cl_int state = CL_COMPLETE;
     /* Time for an ungated write to finish. No length of pause can fail a working gate. */
     nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
-    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    ASSERT_CL(poll_event(event, &state));
     ck_assert_int_gt(state, CL_RUNNING);
 
     clFlush(queue);
-    while (state > CL_COMPLETE)
-        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    ck_assert_int_eq(state, CL_COMPLETE);
+    ck_assert_int_eq(poll_to_the_end(event), CL_COMPLETE);
 }
 END_TEST
 
@@ -115,6 +176,11 @@ Suite *test_suite(void)
     TCase *const tcase = tcase_create("layer");
     tcase_add_checked_fixture(tcase, open_device, NULL);
     tcase_add_test(tcase, rejects_what_strict_drivers_reject);
+    tcase_add_test(tcase, rejects_waits_on_unflushed_queues);
+    tcase_add_test(tcase, fails_a_call_by_its_number);
+    tcase_add_test(tcase, a_seed_fixes_the_calls_that_fail);
+    tcase_add_test(tcase, a_failed_command_leaves_the_poison_and_shows_only_in_events);
+    tcase_add_test(tcase, only_a_wait_ends_a_flight);
     tcase_add_test(tcase, fails_a_kernel_behind_its_wrapper);
     tcase_add_test(tcase, runs_nothing_until_flushed);
     tcase_add_test(tcase, records_commands_and_references);

@@ -1,4 +1,4 @@
-/* Questions to the driver. */
+/* The layer's own questions to the driver. */
 #include "layer/internal.h"
 
 enum { MOST_DEVICES = 64 };
@@ -18,7 +18,7 @@ cl_device_id first_device_of(cl_context context)
     return devices[0];
 }
 
-static cl_device_id parent_of(cl_device_id device)
+cl_device_id parent_of(cl_device_id device)
 {
     cl_device_id parent = NULL;
     REQUIRE(!driver->clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent,
