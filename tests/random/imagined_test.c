@@ -190,6 +190,7 @@ START_TEST(plans_pass_the_verifier)
     const struct seeds seeds = seeds_chosen(DEFAULT_SEEDS);
     for (int seed = seeds.first; seed < seeds.end; seed++)
         check_seed(context, program, seed, false);
+    judge_report(seeds.end - seeds.first, 0);
     if (seeds.is_full)
         judge_require(EVERY_PATH, EVERY_LOWERING, 10);
     cldag_context_free(context);
@@ -203,6 +204,7 @@ START_TEST(merged_plans_pass_the_verifier)
     const struct seeds seeds = seeds_chosen(MERGING_SEEDS);
     for (int seed = seeds.first; seed < seeds.end; seed++)
         check_seed(context, program, seed, true);
+    judge_report(seeds.end - seeds.first, 0);
     if (seeds.is_full)
         judge_require_mergings(EVERY_MERGING, 5);
     cldag_context_free(context);

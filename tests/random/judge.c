@@ -5,6 +5,7 @@
 #include "random/draw.h"
 
 #include <check.h>
+#include <stdio.h>
 
 typedef cldag_status compile_function(const struct graph *graph, const struct machine *machine,
                                       const struct compile_options *options, struct plan *plan);
@@ -77,6 +78,13 @@ cldag_status judged_compile(const struct graph *graph, const struct machine *mac
 const struct tally *judge_tally(void)
 {
     return &tally;
+}
+
+void judge_report(int cases, int runs)
+{
+    printf("tally: %d cases, %d plans verified, %d refused, %d runs\n", cases,
+           tally.plans - tally.refusals, tally.refusals, runs);
+    fflush(stdout);
 }
 
 void judge_require(unsigned paths, unsigned lowerings, int least)
