@@ -10,7 +10,7 @@ EXTRA_DIST += $(test_scripts)
 
 check_LTLIBRARIES += tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/main.c tests/support/suite.h tests/support/random.h \
-	tests/support/device.c tests/support/device.h
+	tests/support/device.c tests/support/device.h tests/support/vendors.c tests/support/vendors.h
 tests_libsupport_la_LIBADD = $(CHECK_LIBS) -lm
 
 # A test links one of these: the shared library as users have it, or its hidden functions too.
@@ -281,12 +281,14 @@ check_LTLIBRARIES += tests/random/libshared.la
 tests_random_libshared_la_SOURCES = tests/random/case.h tests/random/declare.c \
 	tests/random/declare.h tests/random/draw.h tests/random/generate.c tests/random/generate.h \
 	tests/random/generate_launch.c tests/random/generate_node.c tests/random/generator.h \
+	tests/random/guise.c tests/random/guise.h tests/random/match.c tests/random/match.h \
 	tests/random/item.h tests/random/judge.c tests/random/judge.h \
 	tests/random/model.c tests/random/model.h tests/random/model_reduce.c \
 	tests/random/paths.c tests/random/paths.h tests/random/player.c tests/random/player.h \
 	tests/random/player_function.c tests/random/player_node.c tests/random/seeds.c \
 	tests/random/seeds.h tests/random/writers.c tests/random/writers.h
-random_test_libs = tests/random/libshared.la $(internal_test_libs) $(OPENCL_LIBS)
+random_test_libs = tests/random/libshared.la tests/layer/libtestlayer.la $(internal_test_libs) \
+	$(OPENCL_LIBS)
 
 test_programs += tests/random/imagined_test
 tests_random_imagined_test_LDADD = $(random_test_libs)
@@ -294,4 +296,4 @@ tests_random_imagined_test_LDFLAGS = -Wl,--wrap=compile
 test_programs += tests/random/run_test
 tests_random_run_test_LDADD = $(random_test_libs)
 tests_random_run_test_LDFLAGS = -Wl,--wrap=compile
-EXTRA_DIST += tests/random/kernels.cl
+EXTRA_DIST += tests/random/kernels.cl tests/random/campaign.sh
