@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Loaders and drivers start up on first use, and not all of them do that safely in parallel. */
@@ -280,7 +282,12 @@ void driver_close(struct driver *driver)
 
 cldag_status driver_blame(const struct driver *driver, uint32_t device, cldag_status status)
 {
-    if (status != CLDAG_OK)
-        error_prefix("device %" PRIu32 " (%s)", device, driver->machine.devices[device].name);
+    if (status == CLDAG_OK)
+        return status;
+    char name[DEVICE_NAME_SIZE + 32];
+    (void)snprintf(name, sizeof name, "device %" PRIu32 " (%s)", device,
+                   driver->machine.devices[device].name);
+    if (!strstr(error_last()->message, name))
+        error_prefix("%s", name);
     return status;
 }

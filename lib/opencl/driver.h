@@ -86,7 +86,7 @@ static inline uint32_t driver_first_device(const struct driver *driver, uint32_t
     return device_set_next(driver->domains[domain].members, 0);
 }
 
-/* Says in the last error which device it is about, and gives `status` back. */
+/* Says in the last error which device it is about, unless it does, and gives `status` back. */
 cldag_status driver_blame(const struct driver *driver, uint32_t device, cldag_status status);
 
 /* Moves the calling thread to the cores nearest a domain's GPU, where it can tell which they are.

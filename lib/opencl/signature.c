@@ -54,10 +54,13 @@ static cldag_status find_limits(const struct driver *driver, const struct progra
 {
     for (uint32_t domain = driver->first_domain; domain < driver->end_domain; domain++) {
         cl_kernel handle;
-        TRY(build_find_kernel(program->builds[domain].items[0].program, "", kernel->name, &handle));
-        const cldag_status status = inspect(driver, domain, handle, kernel);
-        clReleaseKernel(handle);
-        TRY(status);
+        cldag_status status =
+            build_find_kernel(program->builds[domain].items[0].program, "", kernel->name, &handle);
+        if (status == CLDAG_OK) {
+            status = inspect(driver, domain, handle, kernel);
+            kernel_release(handle);
+        }
+        TRY(driver_blame(driver, driver_first_device(driver, domain), status));
     }
     return CLDAG_OK;
 }

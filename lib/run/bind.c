@@ -83,6 +83,7 @@ static cldag_status bind_domain(void *user, uint32_t domain)
         note_whole(binder->binding, instruction, &binder->binding->instructions[i]);
         previous = i;
         if (status != CLDAG_OK) {
+            (void)driver_blame(&binder->runner->driver, lane_device(instruction->lane), status);
             blame_members(binder->binding, instruction);
             return status;
         }
