@@ -1,6 +1,7 @@
 #include "opencl/memory.h"
 
 #include "base/integer.h"
+#include "opencl/queue.h"
 
 #include <string.h>
 
@@ -155,7 +156,7 @@ void allocation_free(const struct driver *driver, uint32_t device, struct alloca
     if (is_pinned && allocation->host &&
         clEnqueueUnmapMemObject(queue, allocation->memory, allocation->host, 0, NULL, NULL) ==
             CL_SUCCESS)
-        clFinish(queue);
+        queue_drain(queue);
     if (allocation->memory && !allocation->borrows_memory)
         clReleaseMemObject(allocation->memory);
     if (!is_pinned && !allocation->borrows_host)

@@ -1,5 +1,7 @@
 #include "opencl/queue.h"
 
+#include <time.h>
+
 cldag_status kernel_set_argument(cl_kernel kernel, uint32_t index, size_t size, const void *value)
 {
     return OPENCL(clSetKernelArg, kernel, index, size, value);
@@ -52,9 +54,13 @@ cldag_status queue_finish_device(const struct driver *driver, uint32_t device)
     return CLDAG_OK;
 }
 
+/* A wait may fail for want of memory while the commands go on. If it keeps failing, the device is
+ * taken to be lost, and to run nothing. */
 void queue_drain(cl_command_queue queue)
 {
-    (void)clFinish(queue);
+    enum { TRIES = 20, PAUSE_NANOSECONDS = 1000000 };
+    for (int i = 0; i < TRIES && clFinish(queue) != CL_SUCCESS; i++)
+        (void)nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
 }
 
 cldag_status event_poll(cl_event event, bool *is_done)
