@@ -46,9 +46,10 @@ cldag_status allocation_unset(const struct driver *driver, uint32_t device, stru
 static cldag_status clear(cl_command_queue queue, const struct allocation *made)
 {
     const cl_uint zero = 0;
+    cl_event event;
     TRY(OPENCL(clEnqueueFillBuffer, queue, made->memory, &zero, sizeof zero, 0,
-               allocation_size(made), 0, NULL, NULL));
-    return OPENCL(clFinish, queue);
+               allocation_size(made), 0, NULL, &event));
+    return queue_await(queue, event);
 }
 
 cldag_status allocation_on_device(const struct driver *driver, uint32_t device,
@@ -135,18 +136,21 @@ cldag_status allocation_take_over(const struct driver *driver, uint32_t device,
         return CLDAG_OK;
     const size_t source = begin - allocation_origin(from);
     const size_t target = begin - allocation_origin(to);
+    if (!from->is_on_device && !to->is_on_device) {
+        memcpy(to->host + target, from->host + source, end - begin);
+        return CLDAG_OK;
+    }
+    cl_event event;
     if (from->is_on_device && to->is_on_device)
         TRY(OPENCL(clEnqueueCopyBuffer, queue, from->memory, to->memory, source, target,
-                   end - begin, 0, NULL, NULL));
+                   end - begin, 0, NULL, &event));
     else if (from->is_on_device)
-        TRY(OPENCL(clEnqueueReadBuffer, queue, from->memory, CL_TRUE, source, end - begin,
-                   to->host + target, 0, NULL, NULL));
-    else if (to->is_on_device)
-        TRY(OPENCL(clEnqueueWriteBuffer, queue, to->memory, CL_TRUE, target, end - begin,
-                   from->host + source, 0, NULL, NULL));
+        TRY(OPENCL(clEnqueueReadBuffer, queue, from->memory, CL_FALSE, source, end - begin,
+                   to->host + target, 0, NULL, &event));
     else
-        memcpy(to->host + target, from->host + source, end - begin);
-    return OPENCL(clFinish, queue);
+        TRY(OPENCL(clEnqueueWriteBuffer, queue, to->memory, CL_FALSE, target, end - begin,
+                   from->host + source, 0, NULL, &event));
+    return queue_await(queue, event);
 }
 
 void allocation_free(const struct driver *driver, uint32_t device, struct allocation *allocation)

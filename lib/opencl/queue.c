@@ -74,6 +74,18 @@ cldag_status event_poll(cl_event event, bool *is_done)
     return *is_done ? OPENCL(clWaitForEvents, 1, &event) : CLDAG_OK;
 }
 
+cldag_status queue_await(cl_command_queue queue, cl_event event)
+{
+    const cl_int code = clWaitForEvents(1, &event);
+    cl_int state = CL_COMPLETE;
+    if (code != CL_SUCCESS) {
+        queue_drain(queue);
+        (void)clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    }
+    event_release(event);
+    return state < 0 ? opencl_status(state, "a command") : opencl_status(code, "clWaitForEvents");
+}
+
 static bool find_time(cl_event event, cl_profiling_info which, cl_ulong *time)
 {
     return clGetEventProfilingInfo(event, which, sizeof *time, time, NULL) == CL_SUCCESS;

@@ -53,6 +53,10 @@ cldag_status queue_finish_device(const struct driver *driver, uint32_t device);
 /* Waits until the queue is empty, whatever became of its commands. */
 void queue_drain(cl_command_queue queue);
 
+/* Waits for a command and releases its event, also on failure. Only an event is sure to tell
+ * whether a command worked; clFinish need not. */
+cldag_status queue_await(cl_command_queue queue, cl_event event);
+
 /* Whether the command is done. If so, the host may rely on its results. */
 cldag_status event_poll(cl_event event, bool *is_done);
 /* Of a finished command of a timed queue, in nanoseconds on its device's clock. */
