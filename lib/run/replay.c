@@ -86,6 +86,24 @@ static cldag_status step(struct replayer *replayer, bool *is_finished, int64_t *
     return CLDAG_OK;
 }
 
+/* A failure passes down wait lists, so the earliest command that shows one is its source. If none
+ * does, the last error stays. */
+static cldag_status trace_failure(struct replayer *replayer)
+{
+    struct error failure = *error_last();
+    uint64_t earliest = UINT64_MAX;
+    for (uint32_t i = 0; i < replayer->lane_count; i++) {
+        struct flight failed = {0};
+        const cldag_status status = lane_poll(&replayer->lanes[i], &failed);
+        if (status == CLDAG_OK || failed.serial > earliest)
+            continue;
+        earliest = failed.serial;
+        (void)blame_instruction(replayer, failed.instruction, status);
+        failure = *error_last();
+    }
+    return FAIL(failure.status, "%s", failure.message);
+}
+
 static cldag_status replay(struct replayer *replayer)
 {
     struct run *const run = replayer->run;
@@ -99,7 +117,8 @@ static cldag_status replay(struct replayer *replayer)
             return FAIL(CLDAG_CANCELLED, "the run was cancelled");
         if (run->runner->network)
             TRY(network_listen(run->runner->network));
-        TRY(step(replayer, &is_finished, &idle_since));
+        if (step(replayer, &is_finished, &idle_since) != CLDAG_OK)
+            return trace_failure(replayer);
     }
     return CLDAG_OK;
 }
