@@ -55,6 +55,18 @@ struct follower {
     access_list effects;
 };
 
+/* An output keeps what its kernel leaves alone, which is to be expected of some footprints. */
+static bool renews(const struct plan *plan, const struct instruction *instruction,
+                   const struct access *effect)
+{
+    const struct task *const task = &plan->tasks.items[instruction->task];
+    if (!effect->writes || effect->discards || instruction->operation != OP_LAUNCH ||
+        task->is_helper)
+        return effect->writes;
+    const struct footprint *const writes = plan_argument(plan, task, effect->position)->writes;
+    return !footprint_is_anywhere(writes) && !footprint_has_gaps(writes);
+}
+
 static cldag_status follow_one(struct follower *follower, const struct instruction *instruction,
                                struct region_map *doubts)
 {
@@ -63,12 +75,12 @@ static cldag_status follow_one(struct follower *follower, const struct instructi
         if (effect->writes || region_map_max(&doubts[effect->buffer], &effect->box) == 0)
             continue;
         error_set(CLDAG_ERROR_ARGUMENT, "it reads elements that a failed run left in doubt; "
-                                        "upload or compute them anew first");
+                                        "upload, fill or overwrite them first");
         node_blame(follower->plan->tasks.items[instruction->task].node);
         return CLDAG_ERROR_ARGUMENT;
     }
     ARRAY_EACH (const struct access, effect, &follower->effects)
-        if (effect->writes)
+        if (renews(follower->plan, instruction, effect))
             TRY(region_map_set(&doubts[effect->buffer], &effect->box, 0));
     return CLDAG_OK;
 }
