@@ -6,8 +6,9 @@
 #include <check.h>
 #include <malloc.h>
 
-static void disguise(struct driver *driver, unsigned guise)
+void guise_apply(cldag_context *context, unsigned guise)
 {
+    struct driver *const driver = &context->runner.driver;
     struct machine *const machine = &driver->machine;
     machine->merge = guise & MERGING ? MERGE_ALWAYS : MERGE_NEVER;
     for (uint32_t i = 0; i < machine->device_count; i++) {
@@ -35,17 +36,22 @@ static void disguise(struct driver *driver, unsigned guise)
     }
 }
 
-cldag_context *guise_open(int devices, const char *link, const char *split, unsigned guise)
+void guise_prepare(void)
 {
     /* PoCL would otherwise compile a kernel again for each local size. */
     ck_assert_int_eq(setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0), 0);
     /* The layer cannot poison the host memory that a CPU's slabs and all staging lie in. */
     (void)mallopt(M_PERTURB, (unsigned char)~LAYER_POISON);
     layer_request();
+}
+
+cldag_context *guise_open(int devices, const char *link, const char *split, unsigned guise)
+{
+    guise_prepare();
     cldag_context *const context =
         guise & VENDORS ? test_context_on("all", link, split) : test_context(devices, link, split);
     ck_assert(layer_is_loaded());
-    disguise(&context->runner.driver, guise);
+    guise_apply(context, guise);
     guise_forget_costs(context);
     return context;
 }

@@ -25,6 +25,10 @@ enum guise {
 /* On that many logical devices, or with VENDORS, on all. */
 cldag_context *guise_open(int devices, const char *link, const char *split, unsigned guise);
 
+/* Two of its steps: before OpenCL starts, and on the new context. */
+void guise_prepare(void);
+void guise_apply(cldag_context *context, unsigned guise);
+
 /* Frees the context, and asserts that the layer has nothing against it. */
 void guise_close(cldag_context *context);
 

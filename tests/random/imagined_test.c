@@ -6,6 +6,7 @@
 #include "random/judge.h"
 #include "random/player.h"
 #include "random/seeds.h"
+#include "random/shrink.h"
 #include "support/device.h"
 #include "support/suite.h"
 

@@ -4,11 +4,7 @@
 #ifndef CLDAG_TESTS_RANDOM_JUDGE_H
 #define CLDAG_TESTS_RANDOM_JUDGE_H
 
-#include "random/case.h"
 #include "random/paths.h"
-
-/* Allocations are rounded, and some hold partial results, so no device gets less than this. */
-enum { SPARE_BYTES = 1024 };
 
 struct tally {
     int plans;
@@ -31,10 +27,5 @@ void judge_require(unsigned paths, unsigned lowerings, int least);
 
 /* Fails unless each of these kinds of merge was in `least` plans. */
 void judge_require_mergings(unsigned mergings, int least);
-
-/* These two scale a machine down to a case, by its seed, so that its transfers are cut and staged,
- * or its buffers paged. */
-void shrink_blocks(struct machine *machine, const struct random_case *script);
-void shrink_memory(struct machine *machine, const struct random_case *script);
 
 #endif

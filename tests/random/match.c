@@ -2,8 +2,8 @@
 
 #include "api/handles.h"
 #include "random/generate.h"
-#include "random/judge.h"
 #include "random/seeds.h"
+#include "random/shrink.h"
 #include "support/suite.h"
 
 enum { RUNS_AGAIN = 6 };

@@ -3,7 +3,7 @@
 #include <check.h>
 #include <stdlib.h>
 
-static int number_in(const char *variable, int otherwise)
+int seeds_number_in(const char *variable, int otherwise)
 {
     const char *const value = getenv(variable);
     return value && *value ? (int)strtol(value, NULL, 10) : otherwise;
@@ -11,8 +11,8 @@ static int number_in(const char *variable, int otherwise)
 
 struct seeds seeds_chosen(int default_count)
 {
-    const int first = number_in("CLDAG_TEST_SEED", 0);
-    const int count = number_in("CLDAG_TEST_SEEDS", default_count);
+    const int first = seeds_number_in("CLDAG_TEST_SEED", 0);
+    const int count = seeds_number_in("CLDAG_TEST_SEEDS", default_count);
     return (struct seeds){first, first + count, first == 0 && count >= default_count};
 }
 

@@ -11,6 +11,9 @@ struct seeds {
 
 struct seeds seeds_chosen(int default_count);
 
+/* The number in a variable of the environment, if it is set. */
+int seeds_number_in(const char *variable, int otherwise);
+
 /* Names a seed in Check's report, should the process die while playing it. */
 void seeds_mark(int seed);
 
