@@ -286,7 +286,8 @@ tests_random_libshared_la_SOURCES = tests/random/case.h tests/random/declare.c \
 	tests/random/model.c tests/random/model.h tests/random/model_reduce.c \
 	tests/random/paths.c tests/random/paths.h tests/random/player.c tests/random/player.h \
 	tests/random/player_function.c tests/random/player_node.c tests/random/seeds.c \
-	tests/random/seeds.h tests/random/writers.c tests/random/writers.h
+	tests/random/seeds.h tests/random/shrink.c tests/random/shrink.h \
+	tests/random/writers.c tests/random/writers.h
 random_test_libs = tests/random/libshared.la tests/layer/libtestlayer.la $(internal_test_libs) \
 	$(OPENCL_LIBS)
 
@@ -297,3 +298,5 @@ test_programs += tests/random/run_test
 tests_random_run_test_LDADD = $(random_test_libs)
 tests_random_run_test_LDFLAGS = -Wl,--wrap=compile
 EXTRA_DIST += tests/random/kernels.cl tests/random/campaign.sh
+
+include tests/faults/Makefile.inc
