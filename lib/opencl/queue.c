@@ -42,7 +42,9 @@ cldag_status queue_flush(cl_command_queue queue)
 
 cldag_status queue_finish(cl_command_queue queue)
 {
-    return OPENCL(clFinish, queue);
+    cl_event event;
+    TRY(queue_barrier(&(struct submission){.queue = queue, .event = &event}));
+    return queue_await(queue, event);
 }
 
 cldag_status queue_finish_device(const struct driver *driver, uint32_t device)
