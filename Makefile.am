@@ -54,4 +54,4 @@ endif
 lint: $(BUILT_SOURCES)
 	@$(srcdir)/tools/lint "$(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)" $(files)
 
-.PHONY: check-programs lint
+.PHONY: campaign check-programs lint sweeps

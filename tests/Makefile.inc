@@ -19,13 +19,14 @@ internal_test_libs = tests/libsupport.la libinternal.la
 
 check-programs: $(check_LTLIBRARIES) $(check_PROGRAMS)
 
-check-local: check-programs
-	@srcdir='$(srcdir)' OCLGRIND_ICD='$(OCLGRIND_ICD)' \
+test_environment = srcdir='$(srcdir)' OCLGRIND_ICD='$(OCLGRIND_ICD)' \
 	CC='$(CC) $(CFLAGS) $(LDFLAGS) $(OPENCL_CFLAGS)' OPENCL_LIBS='$(OPENCL_LIBS)' \
 	CLDAG_CACHE='$(abs_builddir)/tests/cldag-cache' \
 	CUDA_CACHE_PATH='$(abs_builddir)/tests/cuda-cache' \
-	POCL_CACHE_DIR='$(abs_builddir)/tests/pocl-cache' CK_DEFAULT_TIMEOUT=300 \
-	$(srcdir)/tools/run-tests $(tests)
+	POCL_CACHE_DIR='$(abs_builddir)/tests/pocl-cache' CK_DEFAULT_TIMEOUT=300
+
+check-local: check-programs
+	@$(test_environment) $(srcdir)/tools/run-tests $(tests)
 
 CLEANFILES += $(test_programs:=.log) $(test_scripts:=.log)
 clean-local:

@@ -18,3 +18,19 @@ tests_faults_doubt_test_LDADD = tests/random/libshared.la $(apps_test_libs) $(OP
 test_programs += tests/faults/sabotage_test
 tests_faults_sabotage_test_LDADD = $(faults_test_libs)
 tests_faults_sabotage_test_LDFLAGS = -Wl,--wrap=compile
+
+## The long forms; see docs/testing.md
+
+first = 1000
+play = $(test_environment) $(srcdir)/tests/random/campaign.sh
+
+campaign: tests/random/imagined_test tests/random/run_test tests/faults/doubt_test
+	@$(play) tests/random/imagined_test 'imagined machines' $(first) 7000
+	@$(play) tests/random/imagined_test merged $(first) 2000
+	@$(play) tests/random/run_test 'random runs' $(first) 4800
+	@$(play) tests/random/run_test merged $(first) 100 20
+	@$(play) tests/random/run_test vendors $(first) 100 20
+	@$(play) tests/faults/doubt_test 'random failures' $(first) 1000
+
+sweeps: tests/faults/sweep_test
+	@$(test_environment) CK_TIMEOUT_MULTIPLIER=10 CLDAG_TEST_STRIDE=1 tests/faults/sweep_test

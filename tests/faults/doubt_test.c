@@ -65,7 +65,7 @@ static const struct {
 
 enum { SETUPS = COUNT_OF(setups), DEFAULT_SEEDS = 8 * SETUPS };
 
-static int kept_regions, refused_regions;
+static int runs, kept_regions, refused_regions;
 
 static void check_region(const struct match *match, int index, const struct region *region)
 {
@@ -107,7 +107,7 @@ static void check_buffers(const struct match *match)
     ARRAY_FREE(&regions);
 }
 
-/* Gives whether the run got as far as its fault. */
+/* Gives whether the run failed. */
 static bool run_with_fault(struct match *match, const struct step *step, uint64_t *state)
 {
     const size_t number = (size_t)random_between(state, 1, 40);
@@ -115,6 +115,7 @@ static bool run_with_fault(struct match *match, const struct step *step, uint64_
     layer_set_faults((struct layer_faults){.failing_command = is_late ? number : 0,
                                            .failing_call = is_late ? 0 : 5 * number});
     const cldag_status status = cldag_run(match->player.graphs[step->graph]);
+    runs++;
     const bool is_reached = layer_failure().function;
     layer_set_faults((struct layer_faults){0});
     ck_assert_uint_eq(layer_in_flight(), 0);
@@ -144,6 +145,7 @@ START_TEST(random_graphs_keep_what_is_not_in_doubt)
     const unsigned guise = setups[_i].guise;
     cldag_context *const context = guise_open(setups[_i].devices, setups[_i].link, "always", guise);
     cldag_program *const program = player_program(context, false);
+    int cases = 0;
     for (int seed = seeds.first; seed < seeds.end; seed++) {
         if (seed % SETUPS != _i)
             continue;
@@ -151,8 +153,10 @@ START_TEST(random_graphs_keep_what_is_not_in_doubt)
         play_until_failure(match);
         check_buffers(match);
         match_close(match);
+        cases++;
     }
     guise_close(context);
+    seeds_report(cases, 0, 0, runs);
     ck_assert(!seeds.is_full || (kept_regions >= 10 && refused_regions >= 5));
 }
 END_TEST

@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-enum { DEFAULT_STRIDE = 53, STORMS = 100, STORM_ODDS = 50 };
+enum { DEFAULT_STRIDE = 101, STORMS = 100, STORM_ODDS = 50 };
 
 #define RUNS STAGE_GRAPH, STAGE_RERUN
 #define TWO_ROOTS "cpu", .pocl_devices = "pthread pthread"
@@ -28,9 +28,10 @@ static const struct scenario scenarios[] = {
     {"functions", RUNS, work_functions, TWO_ROOTS, .paths = PATH_CALL | PATH_NATIVE},
     {"staging", RUNS, work_stencil, "cpu", .guise = OWN_MEMORY | SMALL_BLOCKS,
      .lowerings = LOWERED_STAGED},
-    {"limit", RUNS, work_stencil, "cpu", .memory_limit = "12K", .lowerings = LOWERED_PAGED},
+    {"limit", RUNS, work_stencil, "cpu", .memory_limit = "20K", .lowerings = LOWERED_PAGED},
     {"merging", RUNS, work_tiny_nodes, "cpu", .guise = MERGING,
      .mergings = MERGED_FUSED | MERGED_BATCH | MERGED_LODGED},
+    {"guard", STAGE_GRAPH, STAGE_RUN, work_stencil, TWO_ROOTS, .link = "shared", .check = "auto"},
     {"start", RUNS, work_stencil, TWO_ROOTS, .is_started = true, .paths = PATH_SPLIT},
 };
 

@@ -251,6 +251,7 @@ void trial_prepare(const struct scenario *scenario)
 {
     set_variable("POCL_DEVICES", scenario->pocl_devices, "pthread");
     set_variable("CLDAG_LINK", scenario->link, "auto");
+    set_variable("CLDAG_CHECK", scenario->check, "0");
     set_variable("CLDAG_SPLIT", NULL, "always");
     set_variable("CLDAG_MEMORY_LIMIT", scenario->memory_limit, "");
     if (scenario->is_cold)

@@ -16,6 +16,8 @@ struct scenario {
     enum stage first, last; /* the fault is set before the first, and holds while all is freed */
     work_function *work;
     const char *devices, *link, *memory_limit;
+    const char
+        *check; /* CLDAG_CHECK, or NULL for 0: the guard makes more calls than all the rest */
     const char *pocl_devices; /* with two, an error must name the right one */
     const char *platform;     /* a name to fake */
     unsigned guise;

@@ -2,9 +2,9 @@
 
 #include "compile/compile.h"
 #include "plan/verify/verify.h"
+#include "random/seeds.h"
 
 #include <check.h>
-#include <stdio.h>
 
 typedef cldag_status compile_function(const struct graph *graph, const struct machine *machine,
                                       const struct compile_options *options, struct plan *plan);
@@ -81,9 +81,7 @@ const struct tally *judge_tally(void)
 
 void judge_report(int cases, int runs)
 {
-    printf("tally: %d cases, %d plans verified, %d refused, %d runs\n", cases,
-           tally.plans - tally.refusals, tally.refusals, runs);
-    fflush(stdout);
+    seeds_report(cases, tally.plans - tally.refusals, tally.refusals, runs);
 }
 
 void judge_require(unsigned paths, unsigned lowerings, int least)

@@ -18,7 +18,7 @@ struct tally {
 /* Of this process so far. Read it only while no run is under way. */
 const struct tally *judge_tally(void);
 
-/* Prints the line that campaign.sh sums. */
+/* seeds_report, with the plans so far. */
 void judge_report(int cases, int runs);
 
 /* Fails unless these paths were taken, each of these lowerings by `least` plans, and at most a

@@ -1,6 +1,7 @@
 #include "random/seeds.h"
 
 #include <check.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 int seeds_number_in(const char *variable, int otherwise)
@@ -19,4 +20,11 @@ struct seeds seeds_chosen(int default_count)
 void seeds_mark(int seed)
 {
     _mark_point("seed", seed);
+}
+
+void seeds_report(int cases, int verified_plans, int refused_plans, int runs)
+{
+    printf("tally: %d cases, %d plans verified, %d refused, %d runs\n", cases, verified_plans,
+           refused_plans, runs);
+    fflush(stdout);
 }

@@ -17,4 +17,7 @@ int seeds_number_in(const char *variable, int otherwise);
 /* Names a seed in Check's report, should the process die while playing it. */
 void seeds_mark(int seed);
 
+/* Prints the line that campaign.sh sums. */
+void seeds_report(int cases, int verified_plans, int refused_plans, int runs);
+
 #endif
