@@ -103,9 +103,14 @@ static size_t forget(void *memory)
     return bytes;
 }
 
+static void *poisoned(void *memory, size_t bytes)
+{
+    return memory ? memset(memory, LAYER_POISON, bytes) : NULL;
+}
+
 void *wrapped_malloc(size_t bytes)
 {
-    return allocation_fails() ? NULL : remember(real_malloc(bytes), bytes);
+    return allocation_fails() ? NULL : remember(poisoned(real_malloc(bytes), bytes), bytes);
 }
 
 void *wrapped_calloc(size_t count, size_t size)
@@ -136,17 +141,18 @@ int wrapped_posix_memalign(void **memory, size_t alignment, size_t bytes)
 {
     const int code = allocation_fails() ? ENOMEM : real_posix_memalign(memory, alignment, bytes);
     if (code == 0)
-        remember(*memory, bytes);
+        remember(poisoned(*memory, bytes), bytes);
     return code;
 }
 
 /* What is still in use stays, so that the test can report it rather than crash. */
 void wrapped_free(void *memory)
 {
-    if (layer_is_using(memory, forget(memory)))
+    const size_t bytes = forget(memory);
+    if (layer_is_using(memory, bytes))
         early_frees++;
     else
-        real_free(memory);
+        real_free(poisoned(memory, bytes));
 }
 
 int wrapped_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,

@@ -1,5 +1,6 @@
-/* Counts the allocations and threads of the code that is linked into the program, and fails one on
- * request. Drivers and other shared libraries are left alone. Makefile.inc has the linker's flags.
+/* Counts and poisons the allocations and threads of the code that is linked into the program, and
+ * fails one on request. Drivers and other shared libraries are left alone. Makefile.inc has the
+ * linker's flags.
  */
 #ifndef CLDAG_TESTS_FAULTS_HOST_H
 #define CLDAG_TESTS_FAULTS_HOST_H

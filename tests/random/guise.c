@@ -40,13 +40,13 @@ void guise_prepare(void)
 {
     /* PoCL would otherwise compile a kernel again for each local size. */
     ck_assert_int_eq(setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0), 0);
-    /* The layer cannot poison the host memory that a CPU's slabs and all staging lie in. */
-    (void)mallopt(M_PERTURB, (unsigned char)~LAYER_POISON);
     layer_request();
 }
 
 cldag_context *guise_open(int devices, const char *link, const char *split, unsigned guise)
 {
+    /* The layer cannot poison the host memory that a CPU's slabs and all staging lie in. */
+    (void)mallopt(M_PERTURB, (unsigned char)~LAYER_POISON);
     guise_prepare();
     cldag_context *const context =
         guise & VENDORS ? test_context_on("all", link, split) : test_context(devices, link, split);
