@@ -292,6 +292,8 @@ tests_random_libshared_la_SOURCES = tests/random/case.h tests/random/declare.c \
 random_test_libs = tests/random/libshared.la tests/layer/libtestlayer.la $(internal_test_libs) \
 	$(OPENCL_LIBS)
 
+test_programs += tests/random/coverage_test
+tests_random_coverage_test_LDADD = tests/random/libshared.la $(internal_test_libs)
 test_programs += tests/random/imagined_test
 tests_random_imagined_test_LDADD = $(random_test_libs)
 tests_random_imagined_test_LDFLAGS = -Wl,--wrap=compile

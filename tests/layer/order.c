@@ -6,7 +6,7 @@
 #include <uthash.h>
 #include <utlist.h>
 
-enum { MOST_HIDDEN_POLLS = 24 };
+enum { MOST_HIDDEN_POLLS = 12 };
 
 /* For each place in `queues`, the latest command there that comes no later. Commands are numbered
  * across all queues, so an old clock says nothing of the next queue to take a place. */

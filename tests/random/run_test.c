@@ -1,7 +1,6 @@
 /* Runs random graphs under the strict layer, against the serial model, and verifies each plan. A
  * seed picks its set-up too, so CLDAG_TEST_SEED=n CLDAG_TEST_SEEDS=1 repeats a failure. */
 #include "api/handles.h"
-#include "random/generate.h"
 #include "random/judge.h"
 #include "random/match.h"
 #include "random/seeds.h"
@@ -57,7 +56,7 @@ static const struct merging_setup {
 };
 
 enum { MERGING_SETUPS = COUNT_OF(merging_setups), MERGING_SEEDS = 10 * MERGING_SETUPS };
-enum { SETUPS = COUNT_OF(setups), DEFAULT_SEEDS = 15 * SETUPS };
+enum { SETUPS = COUNT_OF(setups), CRAMPED_SEEDS = 6 };
 
 /* Oclgrind is an interpreter, so these get few seeds too. */
 static const struct setup vendor_setups[] = {
@@ -89,7 +88,7 @@ static void check_seeds(cldag_context *context, unsigned guise, int first, int e
 
 START_TEST(runs_match_the_serial_model)
 {
-    const struct seeds seeds = seeds_chosen(DEFAULT_SEEDS);
+    const struct seeds seeds = seeds_chosen(USUAL_SEEDS);
     const struct setup *const setup = &setups[(seeds.first + _i) % SETUPS];
     cldag_context *const context = open_setup(setup);
     const bool is_direct = context_machine(context)->devices[0].exposes_slabs;
@@ -113,6 +112,18 @@ START_TEST(merged_runs_match_the_serial_model)
 }
 END_TEST
 
+START_TEST(merged_runs_in_little_memory_match_the_serial_model)
+{
+    const struct seeds seeds = seeds_chosen(CRAMPED_SEEDS);
+    const unsigned guise = MERGING | SMALL_MEMORY;
+    check_seeds(guise_open(1, "auto", "auto", guise), guise, seeds.first, seeds.end, 1);
+    if (seeds.is_full) {
+        judge_require(0, LOWERED_PAGED, 1);
+        judge_require_mergings(MERGED_FUSED, 1);
+    }
+}
+END_TEST
+
 START_TEST(runs_across_vendors_match_the_serial_model)
 {
     const struct seeds seeds = seeds_chosen(VENDOR_SEEDS);
@@ -127,30 +138,18 @@ START_TEST(runs_across_vendors_match_the_serial_model)
 }
 END_TEST
 
-START_TEST(the_seeds_meet_every_event_but_a_nan)
-{
-    static struct random_case script;
-    unsigned events = 0;
-    for (int seed = 0; seed < DEFAULT_SEEDS; seed++) {
-        generate_case(seed, false, &script);
-        events |= model_events(&script);
-    }
-    ck_assert_uint_eq(events, EVENT_NAN - 1);
-}
-END_TEST
-
 Suite *test_suite(void)
 {
-    const struct seeds seeds = seeds_chosen(DEFAULT_SEEDS);
+    const struct seeds seeds = seeds_chosen(USUAL_SEEDS);
     Suite *const suite = suite_create("random runs");
     TCase *const tests = tcase_create("random runs");
     tcase_add_loop_test(tests, runs_match_the_serial_model, 0,
                         (int)min_i64(seeds.end - seeds.first, SETUPS));
-    tcase_add_test(tests, the_seeds_meet_every_event_but_a_nan);
     suite_add_tcase(suite, tests);
     TCase *const merged = tcase_create("merged");
     tcase_add_loop_test(merged, merged_runs_match_the_serial_model, 0,
                         (int)min_i64(seeds.end - seeds.first, MERGING_SETUPS));
+    tcase_add_test(merged, merged_runs_in_little_memory_match_the_serial_model);
     suite_add_tcase(suite, merged);
     TCase *const vendors = vendors_case();
     tcase_add_loop_test(vendors, runs_across_vendors_match_the_serial_model, 0,

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+enum { USUAL_SEEDS = 240 }; /* of the cases that are run without merging */
+
 struct seeds {
     int first, end;
     bool is_full; /* they include the usual ones, which take every path */
