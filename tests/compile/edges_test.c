@@ -158,6 +158,22 @@ START_TEST(transfers_are_ordered_where_host_arrays_overlap)
 }
 END_TEST
 
+START_TEST(an_untouched_argument_counts_where_lanes_may_not_share_allocations)
+{
+    struct machine machine = imagined_gpus(1, SPLIT_AUTO);
+    machine.devices[0].lanes_share_allocations = _i;
+    cldag_buffer *const given = imagined_buffer(CLDAG_SHAPE(N));
+    struct graph *const graph = imagined_graph();
+    const cldag_node *const upload = add_upload(graph, given);
+    const cldag_node *const kernel = ADD_KERNEL(graph, CLDAG_RANGE(N), cldag_in(given, "[x+1000]"),
+                                                cldag_out(imagined_buffer(CLDAG_SHAPE(N)), "[x]"));
+    const struct plan *const plan = plan_of(graph, &machine);
+    ck_assert_int_eq(are_concurrent(plan, find_instruction(plan, upload, OP_COPY, 0, 0),
+                                    first_launch(plan, kernel, 0)),
+                     _i);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *const suite = suite_create("edges");
@@ -170,6 +186,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_barrier_joins_many_edges_in_one_wait_list);
     tcase_add_test(tests, edges_that_others_imply_are_dropped);
     tcase_add_loop_test(tests, transfers_are_ordered_where_host_arrays_overlap, 0, 2);
+    tcase_add_loop_test(tests, an_untouched_argument_counts_where_lanes_may_not_share_allocations,
+                        0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }

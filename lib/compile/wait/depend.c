@@ -95,12 +95,30 @@ static cldag_status follow_explicit_edges(struct walker *walker, uint32_t task,
     return CLDAG_OK;
 }
 
+/* To a driver, a launch uses every allocation that it is given, even one that it does not touch. */
+static cldag_status add_given_stores(struct compiler *compiler, const struct instruction *launch)
+{
+    const struct plan *const plan = compiler->plan;
+    for (uint32_t m = 0; m < member_count(plan, launch); m++) {
+        const struct instruction member = member_at(plan, launch, m);
+        for (uint32_t i = 0; i < plan->tasks.items[member.task].argument_count; i++) {
+            const uint32_t store = launch_store(plan, &member, i);
+            if (store != NO_INDEX)
+                TRY(ARRAY_PUSH(&compiler->accesses, (struct access){.store = store}));
+        }
+    }
+    return CLDAG_OK;
+}
+
 static cldag_status find_needs(struct walker *walker, const struct instruction *instruction,
                                struct lane_moment here, struct needs *needs)
 {
     struct compiler *const compiler = walker->compiler;
     memset(needs->after, 0, walker->lane_count * sizeof *needs->after);
     TRY(plan_accesses(compiler->plan, instruction, &compiler->accesses));
+    if (instruction->operation == OP_LAUNCH &&
+        !compiler->machine->devices[lane_device(instruction->lane)].lanes_share_allocations)
+        TRY(add_given_stores(compiler, instruction));
     ARRAY_EACH (const struct access, access, &compiler->accesses)
         TRY(history_access(&walker->history, access, here.lane, here.moment, needs));
     if (walker->task_ends)
