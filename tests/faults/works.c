@@ -65,8 +65,8 @@ cldag_status work_build_graph(struct work *work, work_function *function)
     cldag_graph_free(work->graph);
     work->graph = cldag_graph_new(work->context);
     cldag_add_upload(work->graph, work->cells.buffer, work->input);
-    function(work);
-    /* Errors stick, so the last node speaks for all. */
+    /* Errors stick, so a graph's last node speaks for all of it. */
+    TRY(status_of(function(work)));
     return status_of(cldag_add_download(work->graph, work->cells.buffer, work->output));
 }
 
@@ -78,57 +78,59 @@ cldag_status work_read(const struct work *work, const struct grid *grid, int *ho
 }
 
 /* Adds two sweeps to `graph`, which is to run that many `times`. */
-static void smooth(struct work *work, cldag_graph *graph, int times)
+static const cldag_node *smooth(struct work *work, cldag_graph *graph, int times)
 {
     struct grid *const grids[] = {&work->cells, &work->spares[0]};
+    const cldag_node *last = NULL;
     for (int sweep = 0; sweep < 2 * times; sweep++) {
         const struct grid *const from = grids[sweep % 2];
         struct grid *const to = grids[1 - sweep % 2];
         EACH_CELL(i, work)
         to->values[i] = SMOOTHED(from->values, work->bias.values, work->rows, i);
         if (sweep < 2)
-            cldag_add_kernel(graph, work->program, "smooth", GRID_RANGE(work),
-                             cldag_out(to->buffer, "[y][x]"),
-                             cldag_in(from->buffer, "[y-1..y+1][x]"),
-                             cldag_in(work->bias.buffer, "[y][x]"), cldag_int(work->rows));
+            last = cldag_add_kernel(graph, work->program, "smooth", GRID_RANGE(work),
+                                    cldag_out(to->buffer, "[y][x]"),
+                                    cldag_in(from->buffer, "[y-1..y+1][x]"),
+                                    cldag_in(work->bias.buffer, "[y][x]"), cldag_int(work->rows));
     }
+    return last;
 }
 
 /* `given` stands for `amount`. */
-static void add(struct work *work, struct grid *to, const struct grid *a, const struct grid *b,
-                int amount, cldag_arg given)
+static const cldag_node *add(struct work *work, struct grid *to, const struct grid *a,
+                             const struct grid *b, int amount, cldag_arg given)
 {
     EACH_CELL(i, work)
     to->values[i] = a->values[i] + b->values[i] + amount;
-    cldag_add_kernel(work->graph, work->program, "add", GRID_RANGE(work),
-                     cldag_out(to->buffer, "[y][x]"), cldag_in(a->buffer, "[y][x]"),
-                     cldag_in(b->buffer, "[y][x]"), given);
+    return cldag_add_kernel(work->graph, work->program, "add", GRID_RANGE(work),
+                            cldag_out(to->buffer, "[y][x]"), cldag_in(a->buffer, "[y][x]"),
+                            cldag_in(b->buffer, "[y][x]"), given);
 }
 
-void work_stencil(struct work *work)
+const cldag_node *work_stencil(struct work *work)
 {
-    smooth(work, work->graph, 1);
+    return smooth(work, work->graph, 1);
 }
 
-void work_loops(struct work *work)
+const cldag_node *work_loops(struct work *work)
 {
     enum { REPEATS = 3, LIMIT = 2 };
     cldag_graph *const body = cldag_graph_new(work->context);
     cldag_buffer *const zero = cldag_buffer_new(work->context, CLDAG_INT, CLDAG_SHAPE(1));
-    smooth(work, body, REPEATS + LIMIT);
+    const cldag_node *const last = smooth(work, body, REPEATS + LIMIT);
     cldag_add_repeat(work->graph, body, REPEATS);
     cldag_add_while(work->graph, cldag_below(zero, 1), body, LIMIT);
-    cldag_graph_free(body);
+    return last;
 }
 
-void work_reduction(struct work *work)
+const cldag_node *work_reduction(struct work *work)
 {
     int total = 0;
     EACH_CELL(i, work)
     total += work->cells.values[i];
     cldag_buffer *const sum = cldag_buffer_new(work->context, CLDAG_INT, CLDAG_SHAPE(1));
     cldag_add_reduce(work->graph, sum, CLDAG_SUM, work->cells.buffer);
-    add(work, &work->cells, &work->cells, &work->bias, total, cldag_value_of(sum));
+    return add(work, &work->cells, &work->cells, &work->bias, total, cldag_value_of(sum));
 }
 
 static int triple(void *user, void *const *arguments)
@@ -144,7 +146,7 @@ static int copy_grid(void *user, const cldag_native *native)
                                work_bytes(user), 0, NULL, NULL);
 }
 
-void work_functions(struct work *work)
+const cldag_node *work_functions(struct work *work)
 {
     struct grid *const copy = &work->spares[0];
     cldag_add_host(work->graph, triple, work, work->cells.buffer);
@@ -152,14 +154,14 @@ void work_functions(struct work *work)
     cldag_add_native(work->graph, copy_grid, work, cldag_overwrite(copy->buffer, "[*][*]"),
                      cldag_in(work->cells.buffer, NULL));
     memcpy(copy->values, work->cells.values, work_bytes(work));
-    add(work, &work->cells, copy, &work->bias, 1, cldag_int(1));
+    return add(work, &work->cells, copy, &work->bias, 1, cldag_int(1));
 }
 
 /* Two that are independent, and then a chain. */
-void work_tiny_nodes(struct work *work)
+const cldag_node *work_tiny_nodes(struct work *work)
 {
     for (int i = 0; i < 2; i++)
         add(work, &work->spares[i], &work->cells, &work->bias, i, cldag_int(i));
     add(work, &work->cells, &work->spares[0], &work->spares[1], 2, cldag_int(2));
-    add(work, &work->cells, &work->cells, &work->bias, 3, cldag_int(3));
+    return add(work, &work->cells, &work->cells, &work->bias, 3, cldag_int(3));
 }

@@ -25,7 +25,8 @@ struct work {
     int *input, *output; /* whole pages, from work_open */
 };
 
-typedef void work_function(struct work *work);
+/* Gives the last node that it added, or if it makes a body, the last of that. */
+typedef const cldag_node *work_function(struct work *work);
 work_function work_stencil, work_loops, work_reduction, work_functions, work_tiny_nodes;
 
 static inline size_t work_bytes(const struct work *work)
