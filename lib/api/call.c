@@ -93,8 +93,7 @@ cldag_status cldag_call_array(cldag_program *program, const char *name, cldag_ra
 {
     if (!program)
         return refuse_null(HANDLE_PROGRAM);
-    if (!arguments && count > 0)
-        return FAIL(CLDAG_ERROR_ARGUMENT, "the array of arguments is NULL");
+    TRY(arguments_check(arguments, count));
     cldag_arg *converted;
     TRY(ALLOCATE(&converted, count));
     cldag_graph *const graph = cldag_graph_new(program->handle.context);

@@ -51,9 +51,9 @@ void addition_needs_buffer(struct addition *addition, const cldag_buffer *buffer
 
 void addition_needs_arguments(struct addition *addition, const cldag_arg *arguments, size_t count)
 {
-    if (addition->status == CLDAG_OK && !arguments && count > 0)
-        addition->status = FAIL(CLDAG_ERROR_ARGUMENT, "the array of arguments is NULL");
-    for (size_t i = 0; arguments && i < count; i++) {
+    if (addition->status == CLDAG_OK)
+        addition->status = arguments_check(arguments, count);
+    for (size_t i = 0; addition->status == CLDAG_OK && i < count; i++) {
         const cldag_graph *const loop = arguments[i].loop;
         if (argument_names_buffer(&arguments[i]))
             addition_needs_buffer(addition, arguments[i].buffer);

@@ -2,6 +2,18 @@
 
 #include <inttypes.h>
 
+enum { ARGUMENT_LIMIT = UINT16_MAX };
+
+cldag_status arguments_check(const cldag_arg *arguments, size_t count)
+{
+    if (!arguments && count > 0)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "the array of arguments is NULL");
+    if (count > ARGUMENT_LIMIT)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "a node takes at most %d arguments, not %zu",
+                    ARGUMENT_LIMIT, count);
+    return CLDAG_OK;
+}
+
 static cldag_status take_local(const cldag_arg *given, uint64_t *free_bytes,
                                struct argument *argument)
 {

@@ -93,6 +93,9 @@ static inline struct graph *graph_of(cldag_graph *handle)
     return (struct graph *)handle;
 }
 
+/* Refuses an array that is NULL or too long, without reading it. */
+cldag_status arguments_check(const cldag_arg *arguments, size_t count);
+
 /* Checks one argument of a call. Values go in `arena`. On failure too, the caller calls
  * argument_release. */
 cldag_status argument_take(const struct call *call, size_t index, uint64_t *free_local_bytes,

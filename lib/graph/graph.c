@@ -78,8 +78,6 @@ cldag_status graph_add_launch(struct graph *graph, enum node_kind kind, struct o
                         .launch = {.kernel = call->kernel, .argument_count = call->count}};
     struct launch_node *const launch = &model.launch;
     const struct launch_shape shape = {.range = call->range, .dimensions = call->dimensions};
-    if (call->count > ARGUMENT_LIMIT)
-        return FAIL(CLDAG_ERROR_ARGUMENT, "a node takes at most %d arguments", ARGUMENT_LIMIT);
     TRY(pool_shape(&graph->pool, &shape, &launch->shape));
     launch->arguments = arena_take(&graph->pool.arena, call->count * sizeof(struct argument *));
     if (!launch->arguments)

@@ -6,12 +6,7 @@
 #include "graph/pool.h"
 #include "graph/reduction.h"
 
-enum {
-    NOT_PINNED = UINT8_MAX,
-    NESTING_LIMIT = 32,
-    NODE_LIMIT = 1 << 24,
-    ARGUMENT_LIMIT = UINT16_MAX
-};
+enum { NOT_PINNED = UINT8_MAX, NESTING_LIMIT = 32, NODE_LIMIT = 1 << 24 };
 
 enum __attribute__((packed)) node_kind {
     NODE_UPLOAD,
