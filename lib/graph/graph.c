@@ -1,5 +1,6 @@
 #include "graph/graph.h"
 
+#include "base/integer.h"
 #include "base/type.h"
 
 #include <inttypes.h>
@@ -86,21 +87,49 @@ cldag_status graph_add_launch(struct graph *graph, enum node_kind kind, struct o
     return append(graph, &model, node);
 }
 
-/* Keeps each body deeper than the graphs that repeat it. So any path from `body` back to `outer` is
- * walked, and yet no graph is walked more than NESTING_LIMIT times in its life. */
-static cldag_status deepen(struct graph *body, int depth, const struct graph *outer)
+static int shift_bodies(const cldag_node *node, int from, int to);
+
+/* Moves one hold on a body to another depth, where 0 means none. Gives the greatest depth that this
+ * has set. Depths move one way only, so no graph is walked more often than there are depths. */
+static int shift_hold(struct graph *body, int from, int to)
 {
-    if (body == outer)
-        return FAIL(CLDAG_ERROR_ARGUMENT, "the graph would contain itself; repeat another graph");
-    if (depth <= body->depth)
-        return CLDAG_OK;
-    if (depth > NESTING_LIMIT)
-        return FAIL(CLDAG_ERROR_ARGUMENT, "repeats nest more than %d deep", NESTING_LIMIT);
-    for (size_t i = 0; i < body->nodes.count; i++)
-        for (size_t which = 0; node_body(body->nodes.items[i], which); which++)
-            TRY(deepen(node_body(body->nodes.items[i], which), depth + 1, outer));
-    body->depth = depth;
-    return CLDAG_OK;
+    const int old = body->depth;
+    body->holds[from] -= from > 0;
+    body->holds[to] += to > 0;
+    body->depth = to > old ? to : old;
+    while (body->depth > 0 && body->holds[body->depth] == 0)
+        body->depth--;
+    int64_t deepest = body->depth;
+    for (size_t i = 0; body->depth != old && i < body->open_nodes.count; i++)
+        deepest =
+            max_i64(deepest, shift_bodies(body->open_nodes.items[i], old + 1, body->depth + 1));
+    return (int)deepest;
+}
+
+static int shift_bodies(const cldag_node *node, int from, int to)
+{
+    int64_t deepest = 0;
+    for (size_t which = 0; node_body(node, which); which++)
+        deepest = max_i64(deepest, shift_hold(node_body(node, which), from, to));
+    return (int)deepest;
+}
+
+/* Each body lies deeper than the graphs that hold it, so a path back to `graph` deepens that too.
+ */
+static cldag_status append_block(struct graph *graph, const cldag_node *model, cldag_node **node)
+{
+    const int depth = graph->depth;
+    const int deepest = shift_bodies(model, 0, depth + 1);
+    cldag_status status;
+    if (graph->depth != depth)
+        status = FAIL(CLDAG_ERROR_ARGUMENT, "the graph would contain itself; repeat another graph");
+    else if (deepest > NESTING_LIMIT)
+        status = FAIL(CLDAG_ERROR_ARGUMENT, "loops and ifs nest more than %d deep", NESTING_LIMIT);
+    else
+        status = append(graph, model, node);
+    if (status != CLDAG_OK)
+        (void)shift_bodies(model, depth + 1, 0);
+    return status;
 }
 
 static cldag_status check_condition(const struct block_node *block)
@@ -126,9 +155,7 @@ cldag_status graph_add_block(struct graph *graph, enum node_kind kind,
                     block->times);
     if (block->tested)
         TRY(check_condition(block));
-    for (size_t which = 0; node_body(&model, which); which++)
-        TRY(deepen(node_body(&model, which), graph->depth + 1, graph));
-    TRY(append(graph, &model, node));
+    TRY(append_block(graph, &model, node));
     for (size_t which = 0; node_body(&model, which); which++)
         object_retain(&node_body(&model, which)->object);
     return CLDAG_OK;
@@ -141,6 +168,7 @@ cldag_status graph_add_barrier(struct graph *graph, cldag_node **node)
 
 static void node_release(const cldag_node *node)
 {
+    (void)shift_bodies(node, node->graph->depth + 1, 0);
     for (size_t which = 0; node_body(node, which); which++)
         object_release(&node_body(node, which)->object);
     if (node->held)

@@ -104,8 +104,10 @@ struct graph {
     /* Those with a host array or a body, which a run must look at. */
     ARRAY(cldag_node *) open_nodes;
     struct pool pool;
-    uint64_t edits;       /* a plan holds while this is unchanged, in the graph and its bodies */
-    int depth;            /* how many blocks it has stood inside at most */
+    uint64_t edits; /* a plan holds while this is unchanged, in the graph and its bodies */
+    int depth;      /* the most blocks that it stands inside */
+    /* How many nodes put it at each depth. A node that is refused may join two full nests. */
+    uint32_t holds[2 * NESTING_LIMIT + 2];
     bool has_other_ranks; /* so a host array may be theirs alone */
     /* The first failed edit. */
     cldag_status status;
