@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* Each level of loops may write its body twice, so only so many of the innermost do. */
+enum { DOUBLING_LEVELS = 4 };
+
 struct saved_layout {
     uint32_t buffer;
     struct region_map layout;
@@ -123,24 +126,45 @@ static cldag_status emit_counted(struct loop *loop)
     return enclose(loop, loop->task.times - 1);
 }
 
-/* No first pass can be peeled off, since it may not run. It only shows where the loop wants its
- * data, which is then moved there beforehand. */
-static cldag_status emit_while(struct loop *loop)
+/* Throws the latest pass away. It has shown where the loop wants its data, which is moved there
+ * beforehand. */
+static cldag_status emit_anew(struct loop *loop)
 {
     struct mover *const mover = loop->mover;
-    TRY(emit_pass(loop));
-    if (!pass_was_steady(loop)) {
-        mover->compiler->plan->instructions.count = loop->first;
-        ARRAY_EACH (struct saved_layout, saved, &loop->saved) {
-            const struct region_map wanted = mover->layouts[saved->buffer];
-            mover->layouts[saved->buffer] = saved->layout;
-            saved->layout = wanted;
-        }
-        TRY(move_to_saved(loop));
-        TRY(emit_pass(loop));
-        TRY(move_to_saved(loop));
+    mover->compiler->plan->instructions.count = loop->first;
+    ARRAY_EACH (struct saved_layout, saved, &loop->saved) {
+        const struct region_map wanted = mover->layouts[saved->buffer];
+        mover->layouts[saved->buffer] = saved->layout;
+        saved->layout = wanted;
     }
+    TRY(move_to_saved(loop));
+    TRY(emit_pass(loop));
+    TRY(move_to_saved(loop));
     return enclose(loop, loop->task.times);
+}
+
+/* No first pass can be peeled off, since it may not run. */
+static cldag_status emit_while(struct loop *loop)
+{
+    TRY(emit_pass(loop));
+    return pass_was_steady(loop) ? enclose(loop, loop->task.times) : emit_anew(loop);
+}
+
+static cldag_status emit_outer(struct loop *loop)
+{
+    loop->mover->is_scouting = true;
+    TRY(emit_pass(loop));
+    loop->mover->is_scouting = false;
+    return emit_anew(loop);
+}
+
+/* How deep loops nest in a task, itself included. */
+static int64_t count_levels(const struct task *tasks, uint32_t index)
+{
+    int64_t inner = 0;
+    for (uint32_t i = index + 1; i < tasks[index].end; i = tasks[i].end)
+        inner = max_i64(inner, count_levels(tasks, i));
+    return inner + (tasks[index].times > 1);
 }
 
 /* Narrows `before` to holders that are right whether or not the body ran. Where there is none, the
@@ -176,10 +200,16 @@ static cldag_status emit_loop(struct loop *loop)
         TRY(add_own(loop, OP_RESET_COUNT, NO_INDEX));
     if (loop->task.times == 0)
         return CLDAG_OK;
+    if (loop->mover->is_scouting)
+        return emit_pass(loop);
     TRY(list_buffers(loop));
+    if (task_is_conditional(&loop->task))
+        TRY(add_test(loop));
+    if (loop->task.times > 1 &&
+        count_levels(loop->mover->compiler->plan->tasks.items, loop->index) > DOUBLING_LEVELS)
+        return emit_outer(loop);
     if (!task_is_conditional(&loop->task))
         return emit_counted(loop);
-    TRY(add_test(loop));
     return loop->task.times == 1 ? emit_if(loop) : emit_while(loop);
 }
 

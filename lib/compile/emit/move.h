@@ -11,6 +11,7 @@ struct mover {
     transfer_list transfers;
     region_list regions, wanted;
     struct router router;
+    bool is_scouting; /* the instructions will be thrown away, and each body is written once */
 };
 
 /* On failure too, the caller calls mover_free. */

@@ -3,22 +3,18 @@
 
 _Static_assert((int)NESTING_LIMIT <= (int)LOOP_DEPTH_LIMIT, "every repeat may become a loop");
 
-/* Planning goes through a loop's body twice. */
-static cldag_status count_nodes(const struct graph *graph, uint64_t weight, uint64_t *count)
+static cldag_status count_nodes(const struct graph *graph, uint64_t *count)
 {
     TRY(graph_check(graph));
-    *count += weight * (graph->nodes.count + 1);
+    *count += graph->nodes.count;
     if (*count > NODE_LIMIT)
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "the graph has more than %d nodes, counting a body once for each node that "
-                    "names it, and twice in a loop",
+                    "names it",
                     NODE_LIMIT);
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        const cldag_node *const node = graph->nodes.items[i];
-        for (size_t which = 0; node_body(node, which); which++)
-            TRY(count_nodes(node_body(node, which), node->block.times > 1 ? 2 * weight : weight,
-                            count));
-    }
+    for (size_t i = 0; i < graph->open_nodes.count; i++)
+        for (size_t which = 0; node_body(graph->open_nodes.items[i], which); which++)
+            TRY(count_nodes(node_body(graph->open_nodes.items[i], which), count));
     return CLDAG_OK;
 }
 
@@ -157,7 +153,7 @@ static cldag_status add_all(struct describer *describer, const struct graph *gra
 {
     struct plan *const plan = describer->compiler->plan;
     uint64_t count = 0;
-    TRY(count_nodes(graph, 1, &count));
+    TRY(count_nodes(graph, &count));
     TRY(add_graph(describer, graph, NULL));
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
         const struct buffer *const buffer = plan->buffers.items[i].handle;

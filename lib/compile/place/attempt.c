@@ -8,9 +8,9 @@
 #include <string.h>
 
 enum {
-    LANE_BITS = 4, /* a task's mark is its end, and then its lane */
-    MOST_PASSES = 3,
-    EXPECTED_RUNS = 16 /* of a graph that is repeated */
+    LANE_BITS = 4,        /* a task's mark is its end, and then its lane */
+    THIRD_PASS_DEPTH = 3, /* each level down to this may double the work */
+    EXPECTED_RUNS = 16    /* of a graph that is repeated */
 };
 _Static_assert(COMPUTE_LANE_LIMIT <= 1 << LANE_BITS, "a mark has room for any lane");
 
@@ -149,6 +149,13 @@ static uint64_t hash_cuts(const struct compiler *compiler, const struct body *bo
     return hash;
 }
 
+static int most_passes(const struct plan *plan, uint32_t repeat)
+{
+    for (int depth = 0; repeat != NO_INDEX && depth < THIRD_PASS_DEPTH; depth++)
+        repeat = plan->tasks.items[repeat].parent;
+    return repeat == NO_INDEX ? 3 : 2;
+}
+
 /* In a loop's first pass moves are cheap, which lets data go where the loop wants it. The second
  * starts from there, so that the moves that recur count in full. If it cuts otherwise, it has not
  * met the data as it leaves it, so a third does. The last pass stands for the other iterations. */
@@ -157,7 +164,8 @@ static cldag_status place_passes(struct placer *placer, struct body *body, doubl
 {
     TRY(list_body(placer, body));
     const int64_t outer_origin = placer->origin;
-    const int most = move_weight == 1 ? (int)fmin(times, MOST_PASSES) : 1;
+    const int most =
+        move_weight == 1 ? (int)fmin(times, most_passes(placer->compiler->plan, body->repeat)) : 1;
     uint64_t cuts = 0;
     for (int pass = 1;; pass++) {
         const int64_t began = placer->last;

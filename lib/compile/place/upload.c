@@ -48,14 +48,17 @@ static cldag_status note_task(struct director *director, uint32_t index)
     return CLDAG_OK;
 }
 
-/* An upload in a loop may serve the next iteration. */
-static cldag_status note_tasks(struct director *director, uint32_t first, uint32_t end)
+/* An upload in a loop may serve the next iteration, in which inner loops need not repeat. */
+static cldag_status note_tasks(struct director *director, uint32_t first, uint32_t end,
+                               bool repeats)
 {
     const struct task *const tasks = director->compiler->plan->tasks.items;
     for (uint32_t i = first; i < end; i = tasks[i].end) {
         TRY(note_task(director, i));
-        for (uint64_t pass = 0; pass < tasks[i].times && pass < 2; pass++)
-            TRY(note_tasks(director, i + 1, tasks[i].end));
+        if (tasks[i].times > 0)
+            TRY(note_tasks(director, i + 1, tasks[i].end, repeats));
+        if (tasks[i].times > 1 && repeats)
+            TRY(note_tasks(director, i + 1, tasks[i].end, false));
     }
     return CLDAG_OK;
 }
@@ -127,7 +130,7 @@ static cldag_status direct(struct director *director)
         TRY(ARRAY_PUSH(&compiler->destinations, (struct region_map){0}));
     }
     if (compiler->destinations.count > 0 && plan->device_count > 1)
-        TRY(note_tasks(director, 0, (uint32_t)plan->tasks.count));
+        TRY(note_tasks(director, 0, (uint32_t)plan->tasks.count, true));
     for (size_t i = 0; i < plan->tasks.count; i++)
         if (plan->tasks.items[i].kind == TASK_UPLOAD)
             TRY(complete(compiler, &plan->tasks.items[i], &compiler->notes.items[i]));

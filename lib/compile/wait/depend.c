@@ -1,8 +1,10 @@
 /* Adds the waits between lanes, leaving out those that others imply.
  *
  * It walks the plan with each loop run twice. An instruction can need only what happened since its
- * own last execution, so the second iteration shows every edge between iterations. What a
- * conditional loop waited for is forgotten at its end, since it may not have run. */
+ * own last execution, so the second iteration shows every edge between iterations. There, inner
+ * loops run once: the first has shown their own edges, and more of their iterations could only
+ * imply more. What a conditional loop waited for is forgotten at its end, since it may not have
+ * run. */
 #include "compile/wait/history.h"
 
 #include <string.h>
@@ -221,18 +223,19 @@ static cldag_status execute(struct walker *walker, uint32_t index)
     return record(walker, index, ++walker->clock_count);
 }
 
-static cldag_status walk_span(struct walker *walker, uint32_t first, uint32_t end);
+static cldag_status walk_span(struct walker *walker, uint32_t first, uint32_t end, bool repeats);
 
 /* Leaves `*index` at the loop's last instruction: its end, or its last mark. */
-static cldag_status walk_loop(struct walker *walker, uint32_t *index)
+static cldag_status walk_loop(struct walker *walker, uint32_t *index, bool repeats)
 {
     const struct plan *const plan = walker->compiler->plan;
     const struct instruction *const head = &plan->instructions.items[*index];
     const size_t opened = walker->executions.count;
     moment before[LANE_LIMIT];
     memcpy(before, walker->lane_ends, walker->lane_count * sizeof *before);
-    for (uint64_t pass = 0; pass < head->times && pass < 2; pass++)
-        TRY(walk_span(walker, *index + 1, *index + 1 + head->length));
+    TRY(walk_span(walker, *index + 1, *index + 1 + head->length, repeats));
+    if (repeats && head->times > 1)
+        TRY(walk_span(walker, *index + 1, *index + 1 + head->length, false));
     *index += head->length + 1;
 
     const size_t closed = walker->executions.count;
@@ -246,13 +249,13 @@ static cldag_status walk_loop(struct walker *walker, uint32_t *index)
     return CLDAG_OK;
 }
 
-static cldag_status walk_span(struct walker *walker, uint32_t first, uint32_t end)
+static cldag_status walk_span(struct walker *walker, uint32_t first, uint32_t end, bool repeats)
 {
     for (uint32_t index = first; index < end; index++) {
         const struct instruction *const instruction =
             &walker->compiler->plan->instructions.items[index];
         if (instruction->operation == OP_LOOP)
-            TRY(walk_loop(walker, &index));
+            TRY(walk_loop(walker, &index, repeats));
         else if (instruction->lane != NO_INDEX)
             TRY(execute(walker, index));
     }
@@ -287,7 +290,7 @@ static cldag_status walk(struct walker *walker)
         TRY(ALLOCATE(&walker->task_ends, plan->tasks.count));
     TRY(ARRAY_PUSH(&walker->executions, (struct execution){NO_INDEX, 0, 0}));
 
-    TRY(walk_span(walker, 0, (uint32_t)plan->instructions.count));
+    TRY(walk_span(walker, 0, (uint32_t)plan->instructions.count, true));
     return gather_waits(walker);
 }
 
