@@ -45,31 +45,44 @@ static bool has_loop(const instruction_list *old, uint32_t first, uint32_t end)
     return first < end;
 }
 
-/* A trial of the body shows which window holds what between iterations. `steady` gets that. */
-static cldag_status try_keeping(struct pager *pager, const instruction_list *old, uint32_t head,
-                                struct region_map *steady, bool *is_kept)
+/* Writes the loop after a trial of its body, which has shown which window holds what between
+ * iterations. `steady` gets that, for each slab that the body uses. */
+static cldag_status write_kept(struct pager *pager, const instruction_list *old, uint32_t head,
+                               struct region_map *steady, bool *is_kept)
 {
     struct plan *const plan = pager->compiler->plan;
     const uint32_t end = head + 1 + old->items[head].length;
+    for (size_t i = 0; i < pager->used.count; i++)
+        TRY(region_map_copy(&steady[i], &pager->holders[pager->used.items[i]]));
+    begin_task(pager->compiler, old->items[head].task);
+    TRY(windows_load(pager));
+    TRY(append_instruction(plan, &old->items[head]));
+    TRY(page_stretch(pager, old, head + 1, end, true));
+    for (size_t i = 0; i < pager->used.count; i++)
+        *is_kept &= region_map_equal(&steady[i], &pager->holders[pager->used.items[i]]);
+    *is_kept &= pager->evictions == 0;
+    return append_instruction(plan, &old->items[end]);
+}
+
+static cldag_status try_keeping(struct pager *pager, const instruction_list *old, uint32_t head,
+                                bool *is_kept)
+{
+    struct plan *const plan = pager->compiler->plan;
     const size_t instructions = plan->instructions.count;
     const size_t windows = plan->windows.count;
     pager->evictions = 0;
-    TRY(page_stretch(pager, old, head + 1, end, true));
+    TRY(page_stretch(pager, old, head + 1, head + 1 + old->items[head].length, true));
     *is_kept = pager->evictions == 0;
     if (!*is_kept)
         return CLDAG_OK;
     plan->instructions.count = instructions;
     plan->windows.count = windows;
-    for (size_t i = 0; i < pager->slab_count; i++)
-        TRY(region_map_copy(&steady[i], &pager->holders[i]));
-    begin_task(pager->compiler, old->items[head].task);
-    TRY(windows_load(pager));
-    TRY(append_instruction(plan, &old->items[head]));
-    TRY(page_stretch(pager, old, head + 1, end, true));
-    for (size_t i = 0; i < pager->slab_count; i++)
-        *is_kept &= region_map_equal(&steady[i], &pager->holders[i]);
-    *is_kept &= pager->evictions == 0;
-    return append_instruction(plan, &old->items[end]);
+    const size_t slabs = pager->used.count;
+    struct region_map *steady;
+    TRY(ALLOCATE(&steady, slabs));
+    const cldag_status status = write_kept(pager, old, head, steady, is_kept);
+    region_maps_free(steady, slabs);
+    return status;
 }
 
 /* Writes the whole loop with its windows kept, or else nothing. The shelves start empty. */
@@ -78,11 +91,7 @@ static cldag_status keep_windows(struct pager *pager, const instruction_list *ol
 {
     struct plan *const plan = pager->compiler->plan;
     const struct plan before = *plan;
-    struct region_map *steady;
-    TRY(ALLOCATE(&steady, pager->slab_count));
-    const cldag_status status = try_keeping(pager, old, head, steady, is_kept);
-    region_maps_free(steady, pager->slab_count);
-    TRY(status);
+    TRY(try_keeping(pager, old, head, is_kept));
     begin_task(pager->compiler, old->items[head].task);
     TRY(windows_flush(pager, pager->compiler->paging));
     if (!*is_kept) {
@@ -149,6 +158,7 @@ static cldag_status page_all(struct pager *pager)
     struct demand demands[DEVICE_LIMIT] = {{0}};
     TRY(settle_residency(compiler, demands));
     TRY(ALLOCATE(&pager->holders, pager->slab_count));
+    TRY(ALLOCATE(&pager->uses, pager->slab_count));
     DEVICE_SET_EACH (device, compiler->paging) {
         TRY(check_unpaged(compiler, device));
         TRY(open_shelf(pager, device, demands[device]));
@@ -166,6 +176,8 @@ cldag_status page(struct compiler *compiler)
     struct pager pager = {.compiler = compiler, .slab_count = compiler->plan->stores.count};
     const cldag_status status = page_all(&pager);
     region_maps_free(pager.holders, pager.slab_count);
+    region_maps_free(pager.uses, pager.slab_count);
+    ARRAY_FREE(&pager.used);
     DEVICE_SET_EACH (device, compiler->paging)
         ARRAY_FREE(&pager.shelves[device].windows);
     ARRAY_FREE(&pager.regions);

@@ -11,8 +11,6 @@ struct stretch {
     need_list needs;
     ARRAY(uint32_t) windows;          /* for each of those */
     ARRAY(struct prospect) prospects; /* for each need of the stretch, the first last */
-    struct region_map
-        *uses; /* for each slab, by rows: 0, or twice an instruction, plus 1 if it writes */
 };
 
 /* A window's neighbours need its edge rows soon in any case, so its middle row speaks for it. */
@@ -25,12 +23,15 @@ static cldag_status look_back_at(struct stretch *stretch, const struct instructi
         const int64_t middle = (need->first_row + need->end_row) / 2;
         const struct box middle_row = row_box(middle, middle + 1);
         const struct box rows = row_box(need->first_row, need->end_row);
-        const uint64_t use = region_map_max(&stretch->uses[need->slab], &middle_row);
+        struct region_map *const uses = &stretch->pager->uses[need->slab];
+        if (uses->bands.count == 0)
+            TRY(ARRAY_PUSH(&stretch->pager->used, need->slab));
+        const uint64_t use = region_map_max(uses, &middle_row);
         struct prospect prospect = {use ? (uint32_t)(use / 2) : NEVER, use % 2};
         if (stretch->recurs)
             prospect = (struct prospect){use ? prospect.instruction : NEVER - 1, true};
         TRY(ARRAY_PUSH(&stretch->prospects, prospect));
-        TRY(region_map_set(&stretch->uses[need->slab], &rows,
+        TRY(region_map_set(uses, &rows,
                            2 * (uint64_t)index + (need->first_written < need->end_written)));
     }
     return CLDAG_OK;
@@ -183,9 +184,9 @@ cldag_status page_stretch(struct pager *pager, const instruction_list *old, uint
                           uint32_t end, bool recurs)
 {
     struct stretch stretch = {.pager = pager, .compiler = pager->compiler, .recurs = recurs};
-    TRY(ALLOCATE(&stretch.uses, pager->slab_count));
+    while (pager->used.count > 0)
+        region_map_free(&pager->uses[pager->used.items[--pager->used.count]]);
     const cldag_status status = walk(&stretch, old, first, end);
-    region_maps_free(stretch.uses, pager->slab_count);
     ARRAY_FREE(&stretch.needs);
     ARRAY_FREE(&stretch.windows);
     ARRAY_FREE(&stretch.prospects);

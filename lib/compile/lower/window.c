@@ -81,9 +81,8 @@ cldag_status windows_flush(struct pager *pager, device_set devices)
 
 cldag_status windows_load(struct pager *pager)
 {
-    for (uint32_t slab = 0; slab < pager->slab_count; slab++) {
-        if (!store_at(pager, slab)->is_paged)
-            continue;
+    for (size_t i = 0; i < pager->used.count; i++) {
+        const uint32_t slab = pager->used.items[i];
         TRY(list_rows(pager, slab, store_at(pager, slab)->first_row,
                       store_at(pager, slab)->end_row));
         ARRAY_EACH (const struct region, region, &pager->regions)

@@ -12,6 +12,10 @@ struct pager {
     uint32_t first_arenas[DEVICE_LIMIT]; /* stores */
     size_t slab_count;                   /* no later store is a slab */
     struct region_map *holders; /* for each slab, by rows: 0, or twice a window plus 1 if dirty */
+    /* For the latest stretch: by rows of each slab, 0 or twice an instruction plus 1 if it writes;
+     * and the slabs that it uses, so that its cost does not depend on the others. */
+    struct region_map *uses;
+    ARRAY(uint32_t) used;
     region_list regions;
     size_t evictions; /* of runs of rows; a window that others have replaced holds none */
 };
@@ -37,7 +41,7 @@ cldag_status window_write_back(struct pager *pager, uint32_t slab, int64_t first
 /* The same for all rows of some devices' slabs, which leaves their shelves empty. */
 cldag_status windows_flush(struct pager *pager, device_set devices);
 
-/* Fills every holder from its slab. */
+/* Fills every holder of the latest stretch from its slab. */
 cldag_status windows_load(struct pager *pager);
 
 static inline struct box row_box(int64_t first_row, int64_t end_row)
