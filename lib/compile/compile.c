@@ -20,7 +20,7 @@ cldag_status add_task(struct compiler *compiler, const struct task *task, uint8_
 
 static cldag_status lower(struct compiler *compiler)
 {
-    find_paging(compiler);
+    TRY(find_paging(compiler));
     TRY(pipeline(compiler));
     TRY(page(compiler));
     TRY(stage(compiler));

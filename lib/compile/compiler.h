@@ -89,8 +89,9 @@ cldag_status allocate(struct compiler *compiler);
 /* Leaves this rank's instructions, with messages to and from the others. */
 cldag_status localize(struct compiler *compiler);
 
-/* On each device that lacks the room for its slabs, takes them all to be paged. */
-void find_paging(struct compiler *compiler);
+/* On each device that lacks the room for its slabs, takes them all to be paged. Refuses one that
+ * the host could not hold either. */
+cldag_status find_paging(struct compiler *compiler);
 
 /* Cuts large transfers and launches into pieces, and interleaves them. */
 cldag_status pipeline(struct compiler *compiler);

@@ -29,5 +29,6 @@ void machine_size_host(struct machine *machine, uint32_t cores, uint64_t memory_
     const uint32_t copiers = sharers > 0 ? cores * 3 / 8 / sharers : 0;
     machine->copiers = copiers > COPIER_LIMIT ? COPIER_LIMIT : copiers + (copiers == 0);
     machine->block_bytes = 2 << 20;
+    machine->host_bytes = memory_bytes;
     machine->pinnable_bytes = memory_bytes / 4;
 }

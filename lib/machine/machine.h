@@ -111,10 +111,11 @@ struct machine {
     /* The most that a copier moves at a time. The sizes from which transfers are staged, and
      * overlap with kernels, go by it. */
     int64_t block_bytes;
+    uint64_t host_bytes;     /* of memory; 0 if unknown */
     uint64_t pinnable_bytes; /* of host memory, for data that its device has no room for */
 };
 
-/* Sets those three for a host of this size, once the devices are there. */
+/* Sets those four for a host of this size, once the devices are there. */
 void machine_size_host(struct machine *machine, uint32_t cores, uint64_t memory_bytes);
 
 /* Handing a smaller copy of unpinned memory to a copier takes longer than the driver would. */

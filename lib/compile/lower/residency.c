@@ -3,7 +3,10 @@
 #include "compile/lower/need.h"
 #include "plan/predict.h"
 
+#include <inttypes.h>
+
 enum {
+    SWAP_FACTOR = 4,        /* times its memory, that a host might allocate at once */
     LAUNCHES_IN_FLIGHT = 6, /* windows for so many let copies and kernels overlap */
     SMALL_SHARE = 16        /* of the memory, for slabs that are not worth paging */
 };
@@ -32,7 +35,39 @@ static bool can_be_paged(const struct plan *plan, const struct store *store)
            !plan_slab_is_external(plan, store->buffer, store->device);
 }
 
-void find_paging(struct compiler *compiler)
+static void blame_first_user(struct compiler *compiler, const struct store *slab)
+{
+    const struct plan *const plan = compiler->plan;
+    ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
+        if (plan_accesses(plan, instruction, &compiler->accesses) != CLDAG_OK)
+            return;
+        ARRAY_EACH (const struct access, access, &compiler->accesses) {
+            if (&plan->stores.items[access->store] == slab) {
+                node_blame(task_node(&plan->tasks.items[instruction->task]));
+                return;
+            }
+        }
+    }
+}
+
+/* Allocating such a slab would fail anyway, but only after a plan with a command for each block. */
+static cldag_status check_host_room(struct compiler *compiler, const struct store *slab)
+{
+    const uint64_t room = compiler->machine->host_bytes;
+    const size_t bytes = slab->is_paged ? plan_store_bytes(compiler->plan, slab) : 0;
+    if (room == 0 || bytes / SWAP_FACTOR <= room)
+        return CLDAG_OK;
+    const struct device *const device = &compiler->machine->devices[slab->device];
+    error_set(CLDAG_ERROR_MEMORY,
+              "device %" PRIu32 " (%s) needs %zu bytes of one buffer, but it allows %" PRIu64
+              " in all, and the host, which would keep the rest, has %" PRIu64
+              "; use smaller buffers",
+              slab->device, device->name, bytes, device->memory_bytes, room);
+    blame_first_user(compiler, slab);
+    return CLDAG_ERROR_MEMORY;
+}
+
+cldag_status find_paging(struct compiler *compiler)
 {
     struct plan *const plan = compiler->plan;
     uint64_t used[DEVICE_LIMIT] = {0};
@@ -44,9 +79,12 @@ void find_paging(struct compiler *compiler)
             machine_owns(compiler->machine, store->device))
             compiler->paging |= device_bit(store->device);
     }
-    ARRAY_EACH (struct store, store, &plan->stores)
+    ARRAY_EACH (struct store, store, &plan->stores) {
         store->is_paged =
             (compiler->paging & device_bit(store->device)) && can_be_paged(plan, store);
+        TRY(check_host_room(compiler, store));
+    }
+    return CLDAG_OK;
 }
 
 struct claim {
