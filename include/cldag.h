@@ -137,7 +137,8 @@ enum {
     CLDAG_FLOAT,
     CLDAG_DOUBLE
 };
-#define CLDAG_BYTES(size) ((cldag_type)(size) << 8)
+/* `size` is evaluated twice. One too large to encode gives a type that every function refuses. */
+#define CLDAG_BYTES(size) ((cldag_type)(size) >> 56 ? 0 : (cldag_type)(size) << 8)
 
 /* One to three sizes in C order, outermost first: CLDAG_SHAPE(rows, columns). */
 typedef struct cldag_shape {

@@ -69,8 +69,7 @@ DEFINE_SCALAR(cldag_double, double, CLDAG_DOUBLE)
 
 cldag_arg cldag_bytes(const void *value, size_t size)
 {
-    const cldag_type type = size < BOX_VOLUME_LIMIT ? CLDAG_BYTES(size) : 0;
-    return (cldag_arg){.kind = ARGUMENT_VALUE, .type = type, .bytes = value};
+    return (cldag_arg){.kind = ARGUMENT_VALUE, .type = CLDAG_BYTES(size), .bytes = value};
 }
 
 cldag_arg cldag_local(size_t bytes)

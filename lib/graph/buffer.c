@@ -25,9 +25,9 @@ cldag_status buffer_describe(struct buffer *buffer, cldag_type type, const cldag
 {
     buffer->type = type;
     buffer->element_size = type_size(type);
-    if (buffer->element_size == 0)
+    if (buffer->element_size == 0 || buffer->element_size > (uint64_t)BOX_VOLUME_LIMIT)
         return FAIL(CLDAG_ERROR_ARGUMENT, "a buffer's type is a constant such as CLDAG_FLOAT, or "
-                                          "CLDAG_BYTES(size) with a size above 0");
+                                          "CLDAG_BYTES(size) with a size above 0 and at most 2^48");
     buffer->dimensions = (int)shape->dimensions;
     return box_from_sizes("buffer's shape", shape->dimensions, shape->size, buffer->element_size,
                           &buffer->extent);
