@@ -4,7 +4,7 @@
 
 static const char *variable(const char *name)
 {
-    const char *const value = getenv(name);
+    const char *const value = driver_variable(name);
     return value && *value ? value : NULL;
 }
 

@@ -12,6 +12,14 @@
 static pthread_mutex_t process_lock = PTHREAD_MUTEX_INITIALIZER;
 static ARRAY(bool) salts_taken;
 
+const char *driver_variable(const char *name)
+{
+    pthread_mutex_lock(&process_lock);
+    const char *const value = getenv(name);
+    pthread_mutex_unlock(&process_lock);
+    return value;
+}
+
 /* The lowest that is free, so that the driver's cache serves the next process too. */
 static cldag_status take_salt(struct logical_device *device)
 {

@@ -36,6 +36,9 @@ struct driver {
     uint32_t first_domain, end_domain; /* this process's; for other ranks' all is zeros */
 };
 
+/* getenv, kept apart from the start of drivers on other threads, where PoCL calls setenv. */
+const char *driver_variable(const char *name);
+
 /* Chooses the devices and describes them in driver->machine. `driver` starts as zeros. On failure
  * too, the caller calls driver_close. */
 cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link,
