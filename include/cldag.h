@@ -3,8 +3,18 @@
  * Given true footprints, a run gives the result of running the nodes one by one, in the order they
  * were added, on one device. This header is the API reference.
  *
- * Any thread may call any function. A context does one run at a time, in the order they were
- * started. <cldag_opencl.h> adds what is needed to mix cldag with other OpenCL code. */
+ * Threads: contexts are independent of each other. Within one, any threads may call any functions
+ * at once, also on the same program, buffer or graph; calls that edit one graph take effect in some
+ * order. A context does one run at a time, in the order they were started. There is one rule: a
+ * handle may be freed only when no other thread is in a call that was given it, or will make one. A
+ * graph's nodes count as the graph, and everything made from a context as the context. Graphs and
+ * queued runs keep alive the handles that they use, but not host arrays, variables or pinned
+ * memory.
+ *
+ * Processes: fork before the first context, or exec after the fork. In any other child, calls fail
+ * at once with a message that says so, and freeing does nothing. The parent is not affected.
+ *
+ * <cldag_opencl.h> adds what is needed to mix cldag with other OpenCL code. */
 #ifndef CLDAG_H
 #define CLDAG_H
 

@@ -86,6 +86,8 @@ test_programs += tests/field/sweeps_test
 tests_field_sweeps_test_LDADD = $(field_test_libs)
 test_programs += tests/field/vendors_test
 tests_field_vendors_test_LDADD = $(field_test_libs)
+test_programs += tests/field/waiting_test
+tests_field_waiting_test_LDADD = $(public_test_libs) $(OPENCL_LIBS)
 
 ## The cache of program binaries
 
@@ -176,6 +178,9 @@ test_programs += tests/compile/halo_test
 tests_compile_halo_test_LDADD = $(compile_test_libs)
 test_programs += tests/compile/split_test
 tests_compile_split_test_LDADD = $(compile_test_libs)
+test_programs += tests/compile/growth_test
+tests_compile_growth_test_LDADD = $(compile_test_libs)
+tests_compile_growth_test_LDFLAGS = -Wl,--wrap=calloc
 
 ## The public functions
 
@@ -195,10 +200,16 @@ test_programs += tests/api/kernels_test
 tests_api_kernels_test_LDADD = $(api_test_libs)
 test_programs += tests/api/large_test
 tests_api_large_test_LDADD = $(api_test_libs)
+test_programs += tests/api/limits_test
+tests_api_limits_test_LDADD = $(api_test_libs)
 test_programs += tests/api/macros_test
 tests_api_macros_test_LDADD = $(api_test_libs)
 test_programs += tests/api/nodes_test
 tests_api_nodes_test_LDADD = $(api_test_libs)
+test_programs += tests/api/sizes_test
+tests_api_sizes_test_LDADD = $(api_test_libs)
+test_programs += tests/api/threads_test
+tests_api_threads_test_LDADD = $(api_test_libs)
 
 ## Whole applications
 

@@ -180,28 +180,6 @@ START_TEST(a_graph_cannot_contain_itself)
 }
 END_TEST
 
-START_TEST(repeats_nest_32_deep)
-{
-    struct fixture f = fixture_open(2, source);
-    cldag_buffer *const buffer = new_ints(&f);
-    cldag_graph *nest = cldag_graph_new(f.context);
-    add_bump(nest, f.program, buffer);
-    for (int depth = 1; depth <= 32; depth++) {
-        cldag_graph *const outer = cldag_graph_new(f.context);
-        cldag_add_repeat(outer, nest, depth % 4 == 0 ? 2 : 1);
-        cldag_graph_free(nest);
-        nest = outer;
-    }
-    ASSERT_OK(cldag_run(nest));
-    int host[4];
-    fixture_read(&f, buffer, host);
-    ASSERT_EACH(i, 4, host[i] == 256);
-    cldag_add_repeat(f.graph, nest, 1);
-    ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "more than 32 deep");
-    cldag_context_free(f.context);
-}
-END_TEST
-
 Suite *test_suite(void)
 {
     return SUITE_OF("errors", a_failed_context_is_reported_by_the_run,
@@ -211,5 +189,5 @@ Suite *test_suite(void)
                     a_spoiled_graph_keeps_its_first_error_and_runs_nothing,
                     a_spoiled_body_stops_the_graphs_that_repeat_it, each_thread_has_its_own_message,
                     handles_of_another_context_are_refused, edges_point_back_within_one_graph,
-                    a_graph_cannot_contain_itself, repeats_nest_32_deep);
+                    a_graph_cannot_contain_itself);
 }
