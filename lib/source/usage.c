@@ -66,15 +66,22 @@ static bool is_idle_while(struct token token)
     return opener.symbol == '(' && token_is(condition, "0") && token_after(condition).symbol == ')';
 }
 
+static bool says_local(struct token token)
+{
+    return token_is(token, "local") || token_is(token, "__local");
+}
+
 /* `local` declares none where it qualifies a pointer's target: in parentheses, or in a declaration
  * of one name. */
 static bool may_declare_local_variable(struct token token)
 {
     enum { LONGEST_DECLARATION = 2048 }; /* tokens, which bounds the work */
-    if (!token_is(token, "local") && !token_is(token, "__local"))
+    if (!says_local(token))
         return false;
-    while (token.kind == TOKEN_WORD)
-        token = token_after(token);
+    /* The last `local` of a row of words answers for the others. */
+    for (token = token_after(token); token.kind == TOKEN_WORD; token = token_after(token))
+        if (says_local(token))
+            return false;
     if (token.symbol != '*')
         return true;
     int depth = 0;

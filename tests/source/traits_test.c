@@ -145,6 +145,22 @@ START_TEST(traits_travel_along_a_long_chain_of_helpers)
     free(program);
 }
 
+/* Looking ahead from each word to the last would take hours. */
+START_TEST(a_long_row_of_qualifiers_is_read_once)
+{
+    struct text text = {0};
+    text_format(&text, "kernel void k(void) {");
+    for (int i = 0; i < 500000; i++)
+        text_format(&text, " local");
+    text_format(&text, " int a[4]; }");
+    char *program;
+    unsigned traits;
+    ASSERT_OK(text_finish(&text, &program));
+    find_traits(program, NULL, (const char *[]){"k"}, 1, &traits);
+    ck_assert_uint_eq(traits, VARIABLES);
+    free(program);
+}
+
 Suite *test_suite(void)
 {
     Suite *const suite = suite_create("kernel traits");
@@ -152,6 +168,7 @@ Suite *test_suite(void)
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, a_kernel_has_the_traits_that_it_can_reach, 0, COUNT_OF(examples));
     tcase_add_test(tests, traits_travel_along_a_long_chain_of_helpers);
+    tcase_add_test(tests, a_long_row_of_qualifiers_is_read_once);
     suite_add_tcase(suite, tests);
     return suite;
 }
