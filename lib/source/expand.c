@@ -103,9 +103,15 @@ static cldag_status leave(struct expansion *expansion)
 /* The include may lie in a branch that the compiler skips, so only the compiler can fail on it. */
 static void refuse(struct expansion *expansion, const struct directive *include, const char *reason)
 {
-    text_format(expansion->text, "#error cannot include ");
-    token_spell(include->operand, expansion->text);
-    text_format(expansion->text, ": %s\n", reason);
+    struct text *const text = expansion->text;
+    text_format(text, "#error cannot include ");
+    const size_t name = text->bytes.count;
+    token_spell(include->operand, text);
+    /* Outside an #include, these two characters would open a comment. */
+    for (size_t i = name; i < text->bytes.count; i++)
+        if (text->bytes.items[i - 1] == '/' && text->bytes.items[i] == '*')
+            text->bytes.items[i] = '?';
+    text_format(text, ": %s\n", reason);
     mark_line(expansion, include->next_line);
 }
 

@@ -110,6 +110,13 @@ START_TEST(a_missing_header_fails_only_where_it_is_reached)
     ck_assert(!source.incomplete);
 }
 
+START_TEST(the_name_of_a_missing_header_opens_no_comment)
+{
+    ASSERT_OK(source_from_string("#if A\n#include <sys/*.h>\n#endif", NULL, &source));
+    ck_assert_int_eq(copies_of("#error cannot include <sys/?.h>"), 1);
+    ck_assert_int_eq(copies_of("/*"), 0);
+}
+
 START_TEST(guards_end_a_cycle)
 {
     save("a.h", "#ifndef A\n#define A\n#include \"b.h\"\nalpha\n#endif");
@@ -217,6 +224,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_header_is_left_out_only_where_it_would_add_nothing, 0,
                         COUNT_OF(inclusions));
     tcase_add_test(tests, a_missing_header_fails_only_where_it_is_reached);
+    tcase_add_test(tests, the_name_of_a_missing_header_opens_no_comment);
     tcase_add_loop_test(tests, guards_end_a_cycle, 0, 2);
     tcase_add_loop_test(tests, an_unguarded_cycle_becomes_an_error, 0, 2);
     tcase_add_loop_test(tests, widely_shared_headers_appear_once, 0, UNGUARDED);
