@@ -1,6 +1,7 @@
 /* Predicted times of whole graphs, on 2 to 64 imagined GPUs. */
 #include "schedule/scene.h"
 #include "schedule/works.h"
+#include "support/random.h"
 
 #include <math.h>
 
@@ -80,6 +81,25 @@ START_TEST(no_graph_is_slower_than_on_its_best_device)
 }
 END_TEST
 
+/* Stored costs may hold anything that the book takes, and a slot may be at either end. */
+START_TEST(absurd_costs_still_give_a_right_plan)
+{
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        struct scene *const scene = scene_new(3);
+        scene_tell_apart(scene);
+        add_work(scene->graph, _i, 512);
+        const struct costs *const costs = &scene_plan(scene)->costs;
+        uint64_t state = seed;
+        for (size_t slot = 0; slot < 3 * costs_row_size(costs); slot++)
+            if (random_between(&state, 0, 2) > 0)
+                costs_record(costs, &scene->machine, &scene->book, slot,
+                             random_between(&state, 0, 1) ? 9e29 : 2e-30, 1);
+        const double seconds = scene_predict(scene, scene_plan(scene));
+        ck_assert_msg(seconds > 0 && isfinite(seconds), "seed %d gives %g", (int)seed, seconds);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *const suite = suite_create("scaling");
@@ -87,6 +107,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_large_stencil_loop_scales, 1, 7);
     tcase_add_loop_test(tests, a_tiled_cholesky_comes_near_its_bound, 1, 7);
     tcase_add_loop_test(tests, no_graph_is_slower_than_on_its_best_device, 0, WORKS);
+    tcase_add_loop_test(tests, absurd_costs_still_give_a_right_plan, 0, WORKS);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -203,6 +203,36 @@ START_TEST(includes_nest_up_to_the_limit)
     ck_assert_int_eq(copies_of("bottom"), 1);
 }
 
+static cldag_status include_often(size_t times, const char *header)
+{
+    struct text text = {0};
+    char *program;
+    save("h.h", header);
+    for (size_t i = 0; i < times; i++)
+        text_format(&text, "#include \"h.h\"\n");
+    ASSERT_OK(text_finish(&text, &program));
+    const cldag_status status = source_from_string(program, NULL, &source);
+    free(program);
+    return status;
+}
+
+START_TEST(includes_are_counted_up_to_the_limit)
+{
+    ck_assert_int_eq(include_often(SOURCE_MAX_INCLUDES + 1, "#pragma once\nx"), CLDAG_ERROR_BUILD);
+    ASSERT_ERROR_SAYS("100000 includes");
+    ASSERT_OK(include_often(SOURCE_MAX_INCLUDES, "#pragma once\nx"));
+}
+
+/* The lines that say where the text comes from count too. */
+START_TEST(text_grows_up_to_the_limit)
+{
+    static char header[(SOURCE_MAX_BYTES >> 6) - 64];
+    memset(header, '/', sizeof header - 1);
+    ck_assert_int_eq(include_often(65, header), CLDAG_ERROR_BUILD);
+    ASSERT_ERROR_SAYS("the limit of 64 MiB");
+    ASSERT_OK(include_often(64, header));
+}
+
 START_TEST(the_driver_gets_the_folders_when_it_must_look_itself)
 {
     save("d/k.cl", _i ? "#include NAME" : "#if __has_include(<h.h>)\n#endif");
@@ -230,6 +260,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, widely_shared_headers_appear_once, 0, UNGUARDED);
     tcase_add_test(tests, exponential_text_is_refused);
     tcase_add_test(tests, includes_nest_up_to_the_limit);
+    tcase_add_test(tests, includes_are_counted_up_to_the_limit);
+    tcase_add_test(tests, text_grows_up_to_the_limit);
     tcase_add_loop_test(tests, the_driver_gets_the_folders_when_it_must_look_itself, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
