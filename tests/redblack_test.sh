@@ -23,10 +23,16 @@ converge() {
         --problem poisson --verify "${@:4}"
 }
 
-kernels=(--kernel=textbook --form=gpu --form=portable)
+# For a binary, PoCL would compile each of these large kernels once more.
+export CLDAG_CACHE=0
+
+kernels=(--kernel=textbook --form=portable)
 if [[ $(redblack --devices "$device" --size 3 2>&1) == *'cpu form'* ]]; then
     kernels+=(--form=cpu)
+    # On a CPU, the GPU form compiles to the portable one.
+    verify 1 'gpu form' --form=gpu --size 17x31 --iterations 7
 else
+    kernels+=(--form=gpu)
     expect 1 'CPUs only' redblack --devices "$device" --form cpu
 fi
 

@@ -185,8 +185,8 @@ Suite *test_suite(void)
 {
     Suite *const suite = suite_create("awkward sizes");
     rig_add_test(suite, grid_with_unaligned_rows, RIG_ANY);
-    rig_add_test(suite, sum_and_stencil_of_prime_length, RIG_ANY);
-    rig_add_test(suite, fewer_rows_than_devices, RIG_SEVERAL);
+    rig_add_test(suite, sum_and_stencil_of_prime_length, RIG_UP_TO_FIVE);
+    rig_add_test(suite, fewer_rows_than_devices, RIG_SEVERAL | RIG_UP_TO_FIVE);
     rig_add_test(suite, local_array_on_a_million_items, RIG_ANY);
     return suite;
 }

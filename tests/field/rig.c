@@ -19,20 +19,20 @@ static const struct arrangement {
     unsigned traits;
 } arrangements[] = {
     {NULL, "auto", 1, RIG_USER_EVENTS},
-    {NULL, "auto", 2, CUT},
+    {NULL, "auto", 2, CUT | RIG_SAMPLE},
     {NULL, "relay", 2, CUT},
     {NULL, "auto", 3, CUT},
     {NULL, "relay", 3, CUT | RIG_SAMPLE},
     {NULL, "shared", 3, CUT},
     {NULL, "auto", 4, CUT},
     {NULL, "relay", 4, CUT},
-    {NULL, "auto", 5, CUT | RIG_SAMPLE},
+    {NULL, "auto", 5, CUT},
     {NULL, "relay", 5, CUT},
     {"pthread", "auto", 2, PAIR | RIG_USER_EVENTS},
     {"pthread", "relay", 2, PAIR | RIG_USER_EVENTS},
     {"pthread pthread", "shared", 1, PAIR | RIG_USER_EVENTS},
     {"pthread pthread", "auto", 1, PAIR | RIG_USER_EVENTS | RIG_TWO_CONTEXTS | RIG_SAMPLE},
-    {"basic basic", "auto", 1, PAIR | RIG_TWO_CONTEXTS},
+    {"basic basic", "auto", 1, PAIR | RIG_TWO_CONTEXTS | RIG_THREADLESS},
     {"basic pthread", "auto", 1, PAIR | RIG_TWO_CONTEXTS},
 };
 
@@ -40,7 +40,8 @@ void rig_add_test(Suite *suite, const TTest *test, unsigned traits)
 {
     TCase *const tcase = tcase_create(test->name);
     for (int i = 0; i < (int)(sizeof arrangements / sizeof *arrangements); i++)
-        if ((arrangements[i].traits & traits) == traits)
+        if (((arrangements[i].traits | RIG_UP_TO_FIVE) & traits) == traits &&
+            (arrangements[i].cuts <= 3 || (traits & RIG_UP_TO_FIVE)))
             tcase_add_loop_test(tcase, test, i, i + 1);
     suite_add_tcase(suite, tcase);
 }
@@ -59,6 +60,8 @@ struct rig rig_open(int arrangement)
 {
     const struct arrangement *const chosen = &arrangements[arrangement];
     layer_request();
+    /* For a binary, PoCL would compile every kernel once more. */
+    ck_assert_int_eq(setenv("CLDAG_CACHE", "0", 1), 0);
     cldag_context *const context = chosen->pocl_devices
                                        ? open_pocl(chosen)
                                        : test_context(chosen->cuts, chosen->link, "always");

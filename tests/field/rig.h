@@ -12,7 +12,9 @@ enum rig_trait {
     RIG_POCL = 1 << 1,         /* two of PoCL's, whatever the test device is */
     RIG_TWO_CONTEXTS = 1 << 2, /* the layer's devices 0 and 1 are cldag's */
     RIG_USER_EVENTS = 1 << 3,  /* the driver can wait for them */
-    RIG_SAMPLE = 1 << 4        /* one of a few, for tests that are slow */
+    RIG_SAMPLE = 1 << 4,       /* one of a few, for tests that are slow */
+    RIG_THREADLESS = 1 << 5,   /* the driver runs each command as it is enqueued, which is cheap */
+    RIG_UP_TO_FIVE = 1 << 6    /* else it has at most three devices, since each costs builds */
 };
 
 struct rig {

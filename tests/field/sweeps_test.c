@@ -70,28 +70,40 @@ static struct cost cost_of_loop(struct rig rig, cldag_program *program, size_t i
     return cost;
 }
 
-START_TEST(long_loop_piles_nothing_up)
+static void assert_nothing_piles_up(int arrangement, size_t factor)
 {
-    enum { SHORT = 200, FACTOR = 10, LONG = FACTOR * SHORT };
-    const struct rig rig = rig_open(_i);
+    enum { SHORT = 200 };
+    const struct rig rig = rig_open(arrangement);
     cldag_program *const program = redblack_build(rig.context);
     const struct cost early = cost_of_loop(rig, program, SHORT);
-    const struct cost late = cost_of_loop(rig, program, LONG);
+    const struct cost late = cost_of_loop(rig, program, factor * SHORT);
 
-    ck_assert_uint_le(late.commands, (FACTOR + 1) * early.commands);
+    ck_assert_uint_le(late.commands, (factor + factor / 10) * early.commands);
     ck_assert_uint_le(late.allocated, early.allocated);
     /* Keeping just one event from each iteration would reach this. */
-    ck_assert_int_lt(layer_peak_events(), LONG);
+    ck_assert_int_lt(layer_peak_events(), 10L * SHORT);
     rig_close(rig);
+}
+
+START_TEST(long_loop_piles_nothing_up)
+{
+    assert_nothing_piles_up(_i, 10);
+}
+END_TEST
+
+START_TEST(a_hundred_thousand_sweeps_pile_nothing_up)
+{
+    assert_nothing_piles_up(_i, 250);
 }
 END_TEST
 
 Suite *test_suite(void)
 {
     Suite *const suite = suite_create("sweeps");
-    rig_add_test(suite, small_grids_are_exact, RIG_ANY);
+    rig_add_test(suite, small_grids_are_exact, RIG_UP_TO_FIVE);
     rig_add_test(suite, large_grids_are_exact, RIG_SAMPLE);
     rig_add_test(suite, long_loop_piles_nothing_up, RIG_SAMPLE);
+    rig_add_test(suite, a_hundred_thousand_sweeps_pile_nothing_up, RIG_THREADLESS);
     TCase *const cuts = tcase_create("cuts");
     tcase_add_test(cuts, cuts_fall_at_odd_and_even_rows);
     suite_add_tcase(suite, cuts);
