@@ -147,6 +147,10 @@ tests_source_text_test_LDADD = $(internal_test_libs)
 test_programs += tests/source/traits_test
 tests_source_traits_test_LDADD = $(internal_test_libs)
 
+## Fuzzing
+
+include tests/fuzz/Makefile.inc
+
 ## Choosing devices
 
 test_programs += tests/machine/select_test
