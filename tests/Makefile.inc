@@ -19,18 +19,26 @@ internal_test_libs = tests/libsupport.la libinternal.la
 
 check-programs: $(check_LTLIBRARIES) $(check_PROGRAMS)
 
-test_environment = srcdir='$(srcdir)' OCLGRIND_ICD='$(OCLGRIND_ICD)' \
+caches = $(abs_builddir)/tests
+test_environment = srcdir='$(srcdir)' OCLGRIND_ICD='$(OCLGRIND_ICD)' CK_DEFAULT_TIMEOUT=300 \
 	CC='$(CC) $(CFLAGS) $(LDFLAGS) $(OPENCL_CFLAGS)' OPENCL_LIBS='$(OPENCL_LIBS)' \
-	CLDAG_CACHE='$(abs_builddir)/tests/cldag-cache' \
-	CUDA_CACHE_PATH='$(abs_builddir)/tests/cuda-cache' \
-	POCL_CACHE_DIR='$(abs_builddir)/tests/pocl-cache' CK_DEFAULT_TIMEOUT=300
+	CLDAG_CACHE='$(caches)/cldag-cache' CUDA_CACHE_PATH='$(caches)/cuda-cache' \
+	POCL_CACHE_DIR='$(caches)/pocl-cache'
+run_tests = $(test_environment) $(srcdir)/tools/run-tests $(tests)
 
 check-local: check-programs
-	@$(test_environment) $(srcdir)/tools/run-tests $(tests)
+	@$(run_tests)
+
+# Builds only the test programs that `tests` names.
+check-some: $(BUILT_SOURCES)
+	@$(MAKE) $(AM_MAKEFLAGS) $(tests) >/dev/null
+	@$(run_tests)
+
+EXTRA_DIST += tests/support/leaks.supp
 
 CLEANFILES += $(test_programs:=.log) $(test_scripts:=.log)
 clean-local:
-	rm -rf tests/cldag-cache tests/cuda-cache tests/pocl-cache
+	rm -rf tests/cldag-cache tests/cuda-cache tests/pocl-cache fuzzing sanitized
 
 ## The programs that fix the API
 

@@ -20,6 +20,11 @@ has_starpu() {
     pkg-config --exists starpu-1.4 || pkg-config --exists starpu-1.3
 }
 
+has_fuzzer() {
+    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
+        clang -x c -fsanitize=fuzzer,address -o /dev/null -
+}
+
 install_missing() {
     [ -n "$missing" ] || return 0
     echo "Installing missing packages:$missing"
