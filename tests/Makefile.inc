@@ -101,7 +101,7 @@ tests_field_waiting_test_LDADD = $(public_test_libs) $(OPENCL_LIBS)
 
 check_LTLIBRARIES += tests/cache/libshared.la
 tests_cache_libshared_la_SOURCES = tests/cache/fixture.c tests/cache/fixture.h
-cache_test_libs = tests/cache/libshared.la tests/layer/libtestlayer.la $(public_test_libs)
+cache_test_libs = tests/cache/libshared.la tests/layer/libtestlayer.la $(internal_test_libs)
 
 test_programs += tests/cache/drivers_test
 tests_cache_drivers_test_LDADD = $(cache_test_libs)

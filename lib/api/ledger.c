@@ -9,18 +9,10 @@
 #define TIMING_SHARE 0.01
 #define TIMING_ALLOWANCE 0.1 /* seconds */
 
-/* Its subjects have the devices and programs in them, so one entry serves all. */
-static struct cache_key book_key(void)
-{
-    struct cache_key key = cache_key_start();
-    cache_key_add_string(&key, "costs");
-    return key;
-}
-
 char *ledger_load(size_t *size)
 {
     struct cache_folder folder;
-    return cache_folder_find(&folder) ? cache_load(&folder, book_key(), size) : NULL;
+    return cache_folder_find(&folder) ? cache_load(&folder, cache_key_of_costs(), size) : NULL;
 }
 
 static void read_saved(struct ledger *ledger)
@@ -66,7 +58,7 @@ static void save(struct ledger *ledger)
         if (!ledger->is_shared)
             read_saved(ledger);
         if (book_write(&ledger->book, &bytes, &size)) {
-            cache_save(&folder, book_key(), bytes, size);
+            cache_save(&folder, cache_key_of_costs(), bytes, size);
             free(bytes);
         }
     }

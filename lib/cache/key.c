@@ -11,6 +11,13 @@ struct cache_key cache_key_start(void)
     return key;
 }
 
+struct cache_key cache_key_of_costs(void)
+{
+    struct cache_key key = cache_key_start();
+    cache_key_add_string(&key, "costs");
+    return key;
+}
+
 static struct cache_key hash(const void *bytes, size_t size)
 {
     XXH128_canonical_t canonical;

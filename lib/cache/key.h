@@ -14,6 +14,9 @@ struct cache_key {
 /* A key that holds the versions of the format and of the library. */
 struct cache_key cache_key_start(void);
 
+/* The costs' subjects have the devices and programs in them, so one entry serves all. */
+struct cache_key cache_key_of_costs(void);
+
 /* The order of the additions and the borders between them count. */
 void cache_key_add(struct cache_key *key, const void *bytes, size_t size);
 void cache_key_add_string(struct cache_key *key, const char *string);

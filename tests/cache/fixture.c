@@ -1,5 +1,6 @@
 #include "cache/fixture.h"
 
+#include "cache/folder.h"
 #include "source/scratch.h"
 #include "support/device.h"
 
@@ -65,23 +66,45 @@ void warm_fill(cldag_context *context, int value)
     ck_assert(fill_is_hit(context, value));
 }
 
-size_t count_files(const char *pattern)
+static const char *costs_path(void)
+{
+    static char path[PATH_MAX];
+    ck_assert(cache_folder_path(&(struct cache_folder){FOLDER}, cache_key_of_costs(), "", path));
+    return path;
+}
+
+bool costs_are_stored(void)
+{
+    return access(costs_path(), F_OK) == 0;
+}
+
+/* Gives their number, and copies the last one's path. */
+static size_t find_files(const char *pattern, char last[PATH_MAX])
 {
     glob_t found;
     if (glob(pattern, 0, NULL, &found) != 0)
         return 0;
-    const size_t count = found.gl_pathc;
+    const char *const costs = strrchr(costs_path(), '/');
+    size_t count = 0;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        if (strstr(found.gl_pathv[i], costs))
+            continue;
+        snprintf(last, PATH_MAX, "%s", found.gl_pathv[i]);
+        count++;
+    }
     globfree(&found);
     return count;
+}
+
+size_t count_files(const char *pattern)
+{
+    char last[PATH_MAX];
+    return find_files(pattern, last);
 }
 
 const char *only_entry(void)
 {
     static char path[PATH_MAX];
-    glob_t found;
-    ck_assert_int_eq(glob(FOLDER "/*", 0, NULL, &found), 0);
-    ck_assert_uint_eq(found.gl_pathc, 1);
-    snprintf(path, sizeof path, "%s", found.gl_pathv[0]);
-    globfree(&found);
+    ck_assert_uint_eq(find_files(FOLDER "/*", path), 1);
     return path;
 }

@@ -28,6 +28,10 @@ bool fill_is_hit(cldag_context *context, int value);
 /* Builds FILL until it is stored, and asserts that. */
 void warm_fill(cldag_context *context, int value);
 
+/* A context stores them once a second, so whether it has depends on the machine's speed. The two
+ * functions below leave their file out. */
+bool costs_are_stored(void);
+
 size_t count_files(const char *pattern);
 
 /* The path of the only file in FOLDER. Valid until the next call. */

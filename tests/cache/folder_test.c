@@ -177,8 +177,7 @@ START_TEST(processes_share_an_empty_cache)
         ck_assert(wait(&status) > 0 && status == 0);
     }
     cldag_context *const context = open_one_device();
-    /* The program's, and the costs. */
-    ck_assert_uint_eq(count_files(FOLDER "/*"), 2);
+    ck_assert(count_files(FOLDER "/*") == 1 && costs_are_stored());
     /* A slow process may have put its count of builds over a binary. */
     fill_is_hit(context, 1);
     ck_assert(fill_is_hit(context, 1));
@@ -235,7 +234,8 @@ START_TEST(the_least_recently_used_files_go)
 
     ck_assert(!fill_is_hit(context, 2));
     ck_assert(fill_is_hit(context, 1));
-    ck_assert_uint_eq(count_files(FOLDER "/0000000000*"), excesses[_i].kept);
+    ck_assert_uint_eq(count_files(FOLDER "/0000000000*"),
+                      excesses[_i].kept - (excesses[_i].count == MAX_FILES && costs_are_stored()));
     ck_assert_uint_eq(count_files(FOLDER "/0000000000*10000[01].cldag"), 0);
     ck_assert_uint_eq(count_files(FOLDER "/notes.cldag"), 1);
     cldag_context_free(context);

@@ -9,14 +9,11 @@
 
 enum { OWN_SUBJECT = 1, OWN_READING = 42 };
 
-/* As lib/api/ledger.c would. */
 static void store(const uint8_t *data, size_t size)
 {
     struct cache_folder folder;
-    struct cache_key key = cache_key_start();
-    cache_key_add_string(&key, "costs");
     MUST(setenv("CLDAG_CACHE", "cache", 1) == 0 && cache_folder_find(&folder));
-    cache_save(&folder, key, (const char *)data, size);
+    cache_save(&folder, cache_key_of_costs(), (const char *)data, size);
 }
 
 static void check_subject(const struct book *before, const struct book *after, uint64_t subject)
