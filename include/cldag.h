@@ -440,6 +440,13 @@ double cldag_node_device_share(const cldag_node *node, size_t device);
  * not run, or is no kernel. */
 const char *cldag_node_why_whole(const cldag_node *node);
 
+/* ---- Seeing what ran where ------------------------------------------------------------------ */
+
+/* Names appear in reports and in later errors. They are copied, and may hold any bytes: what cannot
+ * be shown is spelt out as in C, and a name is cut after 199 bytes. NULL or "" means none. */
+void cldag_node_set_name(cldag_node *node, const char *name);
+cldag_status cldag_buffer_set_name(cldag_buffer *buffer, const char *name);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

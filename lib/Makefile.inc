@@ -9,10 +9,12 @@ library_sources = \
 	lib/api/reduce.c lib/api/snapshot.c lib/api/snapshot.h lib/api/transfer.c \
 	lib/api/tuning.c lib/api/tuning.h lib/api/values.c lib/api/version.c \
 	lib/api/ranks/agree.c lib/api/ranks/join.c lib/api/ranks/ranks.h \
+	lib/api/name.c \
 	lib/base/arena.c lib/base/arena.h lib/base/array.c lib/base/array.h lib/base/clock.h \
 	lib/base/error.c lib/base/error.h lib/base/hash.h lib/base/integer.h lib/base/numbering.c \
 	lib/base/numbering.h lib/base/object.h lib/base/text.c lib/base/text.h \
 	lib/base/transport.h lib/base/type.c lib/base/type.h \
+	lib/base/plain.c lib/base/plain.h \
 	lib/cache/entry.c lib/cache/entry.h lib/cache/folder.c lib/cache/folder.h lib/cache/key.c \
 	lib/cache/key.h lib/cache/store.c lib/cache/store.h \
 	lib/compile/compile.c lib/compile/compile.h lib/compile/compiler.h lib/compile/conflict.c \
@@ -52,6 +54,7 @@ library_sources = \
 	lib/graph/argument_value.c lib/graph/buffer.c lib/graph/buffer.h lib/graph/graph.c \
 	lib/graph/graph.h lib/graph/node.c lib/graph/pool.c lib/graph/pool.h \
 	lib/graph/reduction.h \
+	lib/graph/name.c lib/graph/name.h \
 	lib/machine/book.c lib/machine/book.h lib/machine/machine.c lib/machine/machine.h \
 	lib/machine/select.c lib/machine/select.h \
 	lib/opencl/binary.c lib/opencl/binary.h lib/opencl/build.c lib/opencl/build.h \
@@ -63,6 +66,7 @@ library_sources = \
 	lib/opencl/slab.h \
 	lib/plan/access.c lib/plan/costs.c lib/plan/costs.h lib/plan/overlap.c lib/plan/plan.c \
 	lib/plan/plan.h lib/plan/predict.c lib/plan/predict.h lib/plan/readings.c lib/plan/task.h \
+	lib/plan/obstacle.c lib/plan/obstacle.h \
 	lib/plan/verify/checks.h lib/plan/verify/deeds.c lib/plan/verify/executions.c \
 	lib/plan/verify/form.c lib/plan/verify/likeness.c lib/plan/verify/members.c \
 	lib/plan/verify/order.c lib/plan/verify/pieces.c lib/plan/verify/sequence.c \

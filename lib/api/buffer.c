@@ -10,6 +10,7 @@ static void destroy(struct object *object)
         residence_release(&runner->residences[device], &buffer->tenants[device]);
     region_map_free(&buffer->buffer.layout);
     region_map_free(&buffer->doubt);
+    free(buffer->buffer.name);
     free(buffer);
 }
 
@@ -45,10 +46,12 @@ static cldag_buffer *buffer_new(cldag_context *context, cldag_type type, const c
     cldag_status status = buffer_make(context, type, shape, &buffer);
     if (status == CLDAG_OK && memory)
         status = adopt(buffer, *memory);
-    if (status == CLDAG_OK)
+    if (status == CLDAG_OK) {
+        buffer->buffer.number = context->buffers_made++;
         handle_open(&buffer->handle);
-    else if (buffer)
+    } else if (buffer) {
         destroy(&buffer->buffer.object);
+    }
     context_leave(context);
     return status == CLDAG_OK ? buffer : null_handle(HANDLE_BUFFER);
 }

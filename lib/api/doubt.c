@@ -1,5 +1,7 @@
 #include "api/doubt.h"
 
+#include "graph/name.h"
+
 static cldag_buffer *buffer_at(const struct plan *plan, size_t index)
 {
     return public_buffer(plan->buffers.items[index].handle);
@@ -76,7 +78,10 @@ static cldag_status follow_one(struct follower *follower, const struct instructi
             continue;
         error_set(CLDAG_ERROR_ARGUMENT, "it reads elements that a failed run left in doubt; "
                                         "upload, fill or overwrite them first");
-        node_blame(follower->plan->tasks.items[instruction->task].node);
+        const cldag_node *const node = follower->plan->tasks.items[instruction->task].node;
+        if (!node_is_transfer(node))
+            buffer_blame(&buffer_at(follower->plan, effect->buffer)->buffer);
+        node_blame(node);
         return CLDAG_ERROR_ARGUMENT;
     }
     ARRAY_EACH (const struct access, effect, &follower->effects)

@@ -31,7 +31,7 @@ struct cldag_context {
     pthread_t coordinator; /* does the runs that cldag_start queues */
     bool has_coordinator, is_closing;
     uint64_t walks; /* over graphs, to mark those that are seen */
-    uint64_t graphs_made, plans_made, buffers_shared;
+    uint64_t buffers_made, graphs_made, plans_made, buffers_shared, names_given;
     uint64_t plan_reported; /* the number of the plan whose loads the nodes show */
 };
 

@@ -1,6 +1,7 @@
 #include "graph/buffer.h"
 
 #include "base/type.h"
+#include "graph/name.h"
 
 cldag_status box_from_sizes(const char *what, size_t dimensions, const size_t size[DIMENSIONS],
                             size_t item_size, struct box *box)
@@ -33,7 +34,7 @@ cldag_status buffer_describe(struct buffer *buffer, cldag_type type, const cldag
                           &buffer->extent);
 }
 
-cldag_status buffer_box(const struct buffer *buffer, const cldag_box *given, struct box *box)
+static cldag_status check_box(const struct buffer *buffer, const cldag_box *given, struct box *box)
 {
     const size_t dimensions = (size_t)buffer->dimensions;
     *box = buffer->extent;
@@ -58,10 +59,20 @@ cldag_status buffer_box(const struct buffer *buffer, const cldag_box *given, str
     return CLDAG_OK;
 }
 
+cldag_status buffer_box(const struct buffer *buffer, const cldag_box *given, struct box *box)
+{
+    const cldag_status status = check_box(buffer, given, box);
+    if (status != CLDAG_OK)
+        buffer_blame(buffer);
+    return status;
+}
+
 cldag_status buffer_check_single(const struct buffer *buffer, const char *what)
 {
     if (box_volume(&buffer->extent) == 1)
         return CLDAG_OK;
-    return FAIL(CLDAG_ERROR_ARGUMENT, "%s needs a buffer of one element, but this has %zu", what,
-                (size_t)box_volume(&buffer->extent));
+    error_set(CLDAG_ERROR_ARGUMENT, "%s needs a buffer of one element, but this has %zu", what,
+              (size_t)box_volume(&buffer->extent));
+    buffer_blame(buffer);
+    return CLDAG_ERROR_ARGUMENT;
 }

@@ -7,6 +7,8 @@
 
 struct buffer {
     struct object object;
+    uint64_t number; /* among those that the user has made in its context, from 0 */
+    char *name;      /* or NULL; see graph/name.h */
     cldag_type type;
     size_t element_size;
     int dimensions;

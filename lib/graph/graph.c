@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/type.h"
+#include "graph/name.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -181,6 +182,7 @@ void graph_clear(struct graph *graph)
         node_release(graph->nodes.items[i]);
     ARRAY_FREE(&graph->nodes);
     ARRAY_FREE(&graph->open_nodes);
+    graph_free_names(graph);
     pool_free(&graph->pool);
     free(graph->message);
 }

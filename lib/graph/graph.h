@@ -103,6 +103,7 @@ struct graph {
     ARRAY(cldag_node *) nodes;
     /* Those with a host array or a body, which a run must look at. */
     ARRAY(cldag_node *) open_nodes;
+    ARRAY(char *) names; /* by position, as far as any node has one; see graph/name.h */
     struct pool pool;
     uint64_t edits; /* a plan holds while this is unchanged, in the graph and its bodies */
     int depth;      /* the most blocks that it stands inside */

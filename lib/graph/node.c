@@ -1,26 +1,32 @@
 /* A node's settings. */
-#include "graph/graph.h"
+#include "graph/name.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+
+static void blame(size_t position, const char *name, enum node_kind kind, const char *kernel_name)
+{
+    char quoted[PLAIN_SIZE + sizeof " \"\""] = "";
+    if (*name)
+        (void)snprintf(quoted, sizeof quoted, " \"%s\"", name);
+    if (kernel_name)
+        error_prefix("node %zu%s (kernel \"%s\")", position, quoted, kernel_name);
+    else
+        error_prefix("node %zu%s (%s)", position, quoted, node_kind_name(kind));
+}
 
 void node_blame_at(size_t position, enum node_kind kind, const char *kernel_name)
 {
-    static const char *const names[] = {
-        [NODE_UPLOAD] = "upload", [NODE_DOWNLOAD] = "download", [NODE_BARRIER] = "barrier",
-        [NODE_KERNEL] = "kernel", [NODE_FILL] = "fill",         [NODE_COPY] = "copy",
-        [NODE_REDUCE] = "reduce", [NODE_NATIVE] = "native",     [NODE_HOST] = "host",
-        [NODE_REPEAT] = "repeat", [NODE_WHILE] = "while",       [NODE_IF] = "if"};
-    if (kernel_name)
-        error_prefix("node %zu (kernel \"%s\")", position, kernel_name);
-    else
-        error_prefix("node %zu (%s)", position, names[kind]);
+    blame(position, "", kind, kernel_name);
 }
 
 void node_blame(const cldag_node *node)
 {
-    node_blame_at(node->position, node->kind,
-                  node->kind == NODE_KERNEL ? node->launch.kernel->name : NULL);
+    if (node_is_transfer(node))
+        buffer_blame(node->transfer.buffer);
+    blame(node->position, node_name(node).text, node->kind,
+          node->kind == NODE_KERNEL ? node->launch.kernel->name : NULL);
 }
 
 cldag_status node_set_local(cldag_node *node, const cldag_range *local)

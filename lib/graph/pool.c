@@ -1,6 +1,7 @@
 #include "graph/pool.h"
 
 #include "base/hash.h"
+#include "graph/name.h"
 
 /* Gives the place for the one thing that `description` stands for. It lasts until the next call. */
 static cldag_status find_place(struct pool *pool, const void *description, size_t size,
@@ -119,6 +120,9 @@ cldag_status pool_arguments(struct pool *pool, const struct call *call,
     for (size_t i = 0; i < call->count; i++) {
         const cldag_status status = take(&taker, i, &arguments[i]);
         if (status != CLDAG_OK) {
+            if (argument_names_buffer(&call->arguments[i]) &&
+                !argument_is_value(&call->arguments[i]))
+                buffer_blame(buffer_of(call->arguments[i].buffer));
             kernel_blame_argument(call->kernel, i);
             return status;
         }
