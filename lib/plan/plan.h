@@ -20,6 +20,7 @@
 #include "geometry/region_map.h"
 #include "geometry/stride.h"
 #include "plan/costs.h"
+#include "plan/obstacle.h"
 #include "plan/task.h"
 
 enum { LOOP_DEPTH_LIMIT = 32 };
@@ -175,9 +176,10 @@ struct instruction {
     enum operation operation;
     /* In a plain plan, the instructions of one execution of a task are consecutive, and the first
      * has this set. For a kernel they include the copies that bring its data. */
-    bool starts_task;
-    bool signals;  /* some instruction waits for this one */
-    bool is_piece; /* of a launch that lowering has cut */
+    bool starts_task : 1;
+    bool signals : 1;       /* some instruction waits for this one */
+    bool is_piece : 1;      /* of a launch that lowering has cut */
+    enum obstacle obstacle; /* of a launch that is not merged */
     uint32_t lane;
     uint32_t task; /* for a copy that lowering added, that of the instruction that needed it */
     uint32_t first_wait, wait_count;

@@ -189,7 +189,7 @@ static cldag_status write_run(struct batcher *batcher, uint32_t end)
 
 static bool may_batch(const struct compiler *compiler, const struct instruction *instruction)
 {
-    return can_merge(compiler, instruction) &&
+    return !merge_obstacle(compiler, instruction) &&
            (is_tiny(compiler, instruction) ||
             costs_room(&compiler->plan->costs, compiler->machine, lane_device(instruction->lane),
                        compiler->plan->tasks.items[instruction->task].cost_class,

@@ -52,18 +52,21 @@ static bool is_on_gpu(const struct compiler *compiler, const struct instruction 
 
 /* Steps would each need their local memory at once. A long kernel with loops gains too little. And
  * only a GPU's compiler copes with a row of kernels that may have barriers of their own. */
-static bool may_fuse(const struct compiler *compiler, const struct instruction *instruction)
+static enum obstacle fuse_obstacle(const struct compiler *compiler,
+                                   const struct instruction *instruction)
 {
-    if (!can_merge(compiler, instruction))
-        return false;
+    const enum obstacle general = merge_obstacle(compiler, instruction);
+    if (general)
+        return general;
     const struct task *const task = &compiler->plan->tasks.items[instruction->task];
     ARRAY_EACH (const struct parameter, parameter, &task_kernel(task)->parameters)
         if (parameter->kind == PARAMETER_LOCAL)
-            return false;
+            return OBSTACLE_LOCAL_ARGUMENT;
     if (task_has_trait(task, TRAIT_SEES_GROUPS) && !is_on_gpu(compiler, instruction))
-        return false;
-    return is_tiny(compiler, instruction) || (!task_has_trait(task, TRAIT_LOOPS) &&
-                                              instruction->lane % LANES_PER_DEVICE == LANE_COMPUTE);
+        return OBSTACLE_SEES_GROUPS;
+    const bool is_plain =
+        !task_has_trait(task, TRAIT_LOOPS) && instruction->lane % LANES_PER_DEVICE == LANE_COMPUTE;
+    return is_plain || is_tiny(compiler, instruction) ? OBSTACLE_NONE : OBSTACLE_LONG;
 }
 
 static bool is_alike(const struct plan *plan, const struct instruction *a,
@@ -108,26 +111,26 @@ static struct use use_at(const struct plan *plan, const struct task *task, uint3
 }
 
 /* Larger launches gain only by sharing data, and on a CPU barriers cost them more than that. */
-static bool can_follow(const struct compiler *compiler, const struct chain *chain,
-                       const struct instruction *launch, bool *needs_barriers)
+static enum obstacle follow_obstacle(const struct compiler *compiler, const struct chain *chain,
+                                     const struct instruction *launch, bool *needs_barriers)
 {
     const struct plan *const plan = compiler->plan;
     const struct task *const task = &plan->tasks.items[launch->task];
     const bool is_small_group = is_one_group(compiler, launch) &&
                                 is_one_group(compiler, &chain->launch) && is_tiny(compiler, launch);
     if (is_small_group && chain->has_barriers)
-        return true;
+        return OBSTACLE_NONE;
     bool is_shared = false;
     for (uint32_t i = 0; i < 2U * task->argument_count; i++) {
         const struct use use = use_at(plan, task, i);
         const enum privacy privacy =
             use.footprint ? use_privacy(chain, task, use, &is_shared) : PRIVATE_TO_ITEMS;
         if (privacy == PRIVATE_TO_NONE && !is_small_group)
-            return false;
+            return OBSTACLE_DEPENDENCE;
         *needs_barriers |= privacy != PRIVATE_TO_ITEMS;
     }
-    return is_tiny(compiler, launch) ||
-           (is_shared && (is_on_gpu(compiler, launch) || !*needs_barriers));
+    const bool gains = is_shared && (is_on_gpu(compiler, launch) || !*needs_barriers);
+    return gains || is_tiny(compiler, launch) ? OBSTACLE_NONE : OBSTACLE_NO_GAIN;
 }
 
 static cldag_status add_use(struct chain *chain, struct use added)
@@ -149,22 +152,28 @@ static uint32_t step_limit(const struct task *task)
 
 /* An empty chain takes any launch that may fuse. */
 static cldag_status try_joining(const struct compiler *compiler, struct chain *chain,
-                                const struct instruction *launch, bool *has_joined)
+                                const struct instruction *launch, enum obstacle *obstacle)
 {
     const struct plan *const plan = compiler->plan;
     const struct task *const task = &plan->tasks.items[launch->task];
     const bool has_origins = chain->has_origins || launch_is_shifted(plan, launch, false);
     bool needs_barriers = false;
-    *has_joined =
-        chain->count == 0 ||
-        (chain->count < step_limit(task) && is_alike(plan, &chain->launch, launch) &&
-         chain->parameter_bytes[has_origins] + count_parameter_bytes(plan, task, has_origins) <=
-             PARAMETER_BYTES &&
-         can_follow(compiler, chain, launch, &needs_barriers));
-    if (!*has_joined)
-        return CLDAG_OK;
     if (chain->count == 0)
+        *obstacle = OBSTACLE_NONE;
+    else if (!is_alike(plan, &chain->launch, launch))
+        *obstacle = OBSTACLE_UNLIKE;
+    else if (chain->count >= step_limit(task) ||
+             chain->parameter_bytes[has_origins] + count_parameter_bytes(plan, task, has_origins) >
+                 PARAMETER_BYTES)
+        *obstacle = OBSTACLE_FULL;
+    else
+        *obstacle = follow_obstacle(compiler, chain, launch, &needs_barriers);
+    if (*obstacle)
+        return CLDAG_OK;
+    if (chain->count == 0) {
         chain->launch = *launch;
+        chain->launch.obstacle = OBSTACLE_NO_NEIGHBOUR;
+    }
     chain->tasks[chain->count++] = launch->task;
     chain->parameter_bytes[false] += count_parameter_bytes(plan, task, false);
     chain->parameter_bytes[true] += count_parameter_bytes(plan, task, true);
@@ -234,16 +243,24 @@ static device_set crossed_chains(const struct fuser *fuser, const struct instruc
 
 static cldag_status take(struct fuser *fuser, const struct instruction *instruction)
 {
-    if (!may_fuse(fuser->compiler, instruction)) {
+    struct instruction alone = *instruction;
+    alone.obstacle = fuse_obstacle(fuser->compiler, instruction);
+    if (alone.obstacle) {
         TRY(close_chains(fuser, crossed_chains(fuser, instruction)));
-        return append_instruction(fuser->compiler->plan, instruction);
+        return append_instruction(fuser->compiler->plan, &alone);
     }
     const uint32_t device = lane_device(instruction->lane);
-    bool has_joined;
-    TRY(try_joining(fuser->compiler, &fuser->chains[device], instruction, &has_joined));
-    if (!has_joined) {
+    struct chain *const chain = &fuser->chains[device];
+    enum obstacle between;
+    TRY(try_joining(fuser->compiler, chain, instruction, &between));
+    /* It is the reason of either launch that ends up alone. The later kinds say more. */
+    if (between) {
+        enum obstacle none;
+        chain->launch.obstacle =
+            between > chain->launch.obstacle ? between : chain->launch.obstacle;
         TRY(close_chains(fuser, device_bit(device)));
-        TRY(try_joining(fuser->compiler, &fuser->chains[device], instruction, &has_joined));
+        TRY(try_joining(fuser->compiler, chain, instruction, &none));
+        chain->launch.obstacle = between;
     }
     fuser->open |= device_bit(device);
     return CLDAG_OK;
@@ -253,14 +270,15 @@ static cldag_status take(struct fuser *fuser, const struct instruction *instruct
 static cldag_status count_fitting(struct fuser *fuser, const struct instruction *head,
                                   uint64_t *fitting)
 {
-    bool has_joined =
+    const bool can_unroll =
         head->length > 0 && !task_is_conditional(&fuser->compiler->plan->tasks.items[head->task]);
-    for (uint32_t i = 1; has_joined && i <= head->length; i++)
-        has_joined = may_fuse(fuser->compiler, head + i);
-    for (*fitting = 0; has_joined && *fitting < head->times; *fitting += has_joined)
-        for (uint32_t i = 1; has_joined && i <= head->length; i++)
+    enum obstacle obstacle = can_unroll ? OBSTACLE_NONE : OBSTACLE_NO_NEIGHBOUR;
+    for (uint32_t i = 1; !obstacle && i <= head->length; i++)
+        obstacle = fuse_obstacle(fuser->compiler, head + i);
+    for (*fitting = 0; !obstacle && *fitting < head->times; *fitting += !obstacle)
+        for (uint32_t i = 1; !obstacle && i <= head->length; i++)
             TRY(try_joining(fuser->compiler, &fuser->chains[lane_device(head[i].lane)], head + i,
-                            &has_joined));
+                            &obstacle));
     for (uint32_t device = 0; device < fuser->compiler->plan->device_count; device++)
         reset(&fuser->chains[device]);
     return CLDAG_OK;

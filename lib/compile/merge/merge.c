@@ -21,17 +21,19 @@ static bool is_followed(const struct compiler *compiler, uint32_t task)
     return task != NO_INDEX;
 }
 
-bool can_merge(const struct compiler *compiler, const struct instruction *instruction)
+enum obstacle merge_obstacle(const struct compiler *compiler, const struct instruction *instruction)
 {
-    const struct plan *const plan = compiler->plan;
-    const struct task *const task = &plan->tasks.items[instruction->task];
-    return instruction->operation == OP_LAUNCH && !instruction->merge && !instruction->windows &&
-           task->cost_class != NO_INDEX && plan->costs.classes.items[task->cost_class].can_merge &&
-           task_can_be_wrapped(task) && !task->has_late_values && !task->uses_privates &&
-           (uint64_t)instruction->local[0] * instruction->local[1] * instruction->local[2] <=
-               MERGED_GROUP_LIMIT &&
-           !has_explicit_edge(compiler, instruction->task) &&
-           !is_followed(compiler, instruction->task);
+    if (instruction->operation != OP_LAUNCH || instruction->merge)
+        return OBSTACLE_NO_KERNEL;
+    const enum obstacle own = launch_obstacle(compiler->plan, instruction);
+    if (own)
+        return own;
+    if (!task_can_be_wrapped(&compiler->plan->tasks.items[instruction->task]))
+        return OBSTACLE_KERNEL_FORM;
+    return has_explicit_edge(compiler, instruction->task) ||
+                   is_followed(compiler, instruction->task)
+               ? OBSTACLE_EXPLICIT_EDGE
+               : OBSTACLE_NONE;
 }
 
 bool is_tiny(const struct compiler *compiler, const struct instruction *launch)
@@ -138,7 +140,8 @@ static cldag_status write_sifted(void *state, const instruction_list *old)
             continue;
         }
         for (uint32_t i = 0; i < member_count(plan, instruction); i++) {
-            const struct instruction member = member_at(plan, instruction, i);
+            struct instruction member = member_at(plan, instruction, i);
+            member.obstacle = instruction->merge ? OBSTACLE_BUILD : member.obstacle;
             TRY(append_instruction(plan, &member));
         }
     }

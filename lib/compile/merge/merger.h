@@ -5,11 +5,9 @@
 
 #include "compile/instruction.h"
 
-/* Every kind of device runs groups of this size, however many registers they take. */
-enum { MERGED_GROUP_LIMIT = 256 };
-
-/* Whether an instruction is a launch that could be a member of either kind of merge. */
-bool can_merge(const struct compiler *compiler, const struct instruction *instruction);
+/* What keeps an instruction from being a member of either kind of merge, if anything does. */
+enum obstacle merge_obstacle(const struct compiler *compiler,
+                             const struct instruction *instruction);
 
 /* Whether a launch takes little longer than any does; under MERGE_ALWAYS, each counts so. */
 bool is_tiny(const struct compiler *compiler, const struct instruction *launch);

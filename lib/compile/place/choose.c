@@ -223,9 +223,12 @@ static cldag_status consider_splitting(struct chooser *chooser, const char **why
     const double latency = costs_gauge(&compiler->plan->costs, chooser->best.device, GAUGE_LATENCY);
     if (!may_stay || chooser->best.end - chooser->candidate->ready > nanoseconds_of(2 * latency))
         TRY(try_splits(chooser, &by_rate));
-    *why_whole = chooser->best.is_split
-                     ? NULL
-                     : "splitting was estimated not to pay; CLDAG_SPLIT=always splits anyway";
+    if (chooser->best.is_split)
+        *why_whole = NULL;
+    else if (device_set_count(compiler->devices) == 1)
+        *why_whole = "one device alone is on trial, or won one; CLDAG_SPLIT=always splits anyway";
+    else
+        *why_whole = "splitting was estimated not to pay; CLDAG_SPLIT=always splits anyway";
     return CLDAG_OK;
 }
 
