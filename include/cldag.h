@@ -57,7 +57,7 @@ typedef enum cldag_status {
     CLDAG_OK = 0,
     CLDAG_ERROR_ARGUMENT,  /* a call, a footprint or an environment variable is wrong */
     CLDAG_ERROR_MEMORY,    /* the host or a device lacks the memory */
-    CLDAG_ERROR_FILE,      /* a kernel file cannot be read */
+    CLDAG_ERROR_FILE,      /* a kernel file cannot be read, or a report written */
     CLDAG_ERROR_BUILD,     /* a program does not compile; the message has the compiler's log */
     CLDAG_ERROR_DEVICE,    /* no device matches, or a driver failed */
     CLDAG_ERROR_INTERNAL,  /* a fault in cldag */
@@ -74,7 +74,8 @@ const char *cldag_last_error(void);
 /* Opens the devices that `devices` selects: a comma list of `all`, `gpu`, `cpu` or part of a name,
  * each with an optional `:index` and `/N`, which makes N logical devices of each. NULL or "" means
  * the variable CLDAG_DEVICES, else every GPU of the platform with the strongest one, else the CPU.
- * CLDAG_SPLIT, CLDAG_LINK, CLDAG_MERGE, CLDAG_MEMORY_LIMIT and CLDAG_CHECK are read here too. */
+ * CLDAG_SPLIT, CLDAG_LINK, CLDAG_MERGE, CLDAG_MEMORY_LIMIT, CLDAG_CHECK, CLDAG_STATS, CLDAG_TRACE
+ * and CLDAG_DOT are read here too. */
 cldag_context *cldag_context_new(const char *devices);
 
 /* Cancels any runs, and also frees everything made from the context. Accepts NULL. In a function
@@ -446,6 +447,22 @@ const char *cldag_node_why_whole(const cldag_node *node);
  * be shown is spelt out as in C, and a name is cut after 199 bytes. NULL or "" means none. */
 void cldag_node_set_name(cldag_node *node, const char *name);
 cldag_status cldag_buffer_set_name(cldag_buffer *buffer, const char *name);
+
+/* The variables ask for these of each new context, with no call; see docs/seeing.md. */
+typedef enum cldag_report_kind {
+    CLDAG_REPORT_STATS = 1, /* CLDAG_STATS=1: a table of busy times, overlap, and what hinders it */
+    CLDAG_REPORT_TRACE,     /* CLDAG_TRACE=FILE: JSON for Perfetto, or for FILE.svg a picture */
+    CLDAG_REPORT_DOT        /* CLDAG_DOT=FILE: the graphs, for Graphviz */
+} cldag_report_kind;
+
+/* Begins a report on the context's later runs. The file is made or emptied at once; NULL means
+ * stderr. Any number may be open. While a table or a trace is, every command is timed, which costs
+ * some microseconds each. */
+cldag_status cldag_report_begin(cldag_context *context, cldag_report_kind kind, const char *path);
+
+/* Writes and ends all that cldag_report_begin began, with the runs that have ended so far. Freeing
+ * the context does so too, and else the program's exit, but they cannot tell of a failure. */
+cldag_status cldag_report_end(cldag_context *context);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -10,6 +10,7 @@ library_sources = \
 	lib/api/tuning.c lib/api/tuning.h lib/api/values.c lib/api/version.c \
 	lib/api/ranks/agree.c lib/api/ranks/join.c lib/api/ranks/ranks.h \
 	lib/api/name.c \
+	lib/api/report_file.c lib/api/report_file.h lib/api/reports.c lib/api/reports.h \
 	lib/base/arena.c lib/base/arena.h lib/base/array.c lib/base/array.h lib/base/clock.h \
 	lib/base/error.c lib/base/error.h lib/base/hash.h lib/base/integer.h lib/base/numbering.c \
 	lib/base/numbering.h lib/base/object.h lib/base/text.c lib/base/text.h \
@@ -67,12 +68,20 @@ library_sources = \
 	lib/plan/access.c lib/plan/costs.c lib/plan/costs.h lib/plan/overlap.c lib/plan/plan.c \
 	lib/plan/plan.h lib/plan/predict.c lib/plan/predict.h lib/plan/readings.c lib/plan/task.h \
 	lib/plan/obstacle.c lib/plan/obstacle.h \
+	lib/plan/span.h \
 	lib/plan/verify/checks.h lib/plan/verify/deeds.c lib/plan/verify/executions.c \
 	lib/plan/verify/form.c lib/plan/verify/likeness.c lib/plan/verify/members.c \
 	lib/plan/verify/order.c lib/plan/verify/pieces.c lib/plan/verify/sequence.c \
 	lib/plan/verify/state.c lib/plan/verify/state.h lib/plan/verify/steps.c \
 	lib/plan/verify/tables.c lib/plan/verify/verify.c lib/plan/verify/verify.h \
 	lib/plan/verify/versions.c lib/plan/verify/waits.c \
+	lib/report/dag.c lib/report/dag.h lib/report/dot.c lib/report/dot.h lib/report/format.c \
+	lib/report/format.h lib/report/label.c lib/report/label.h lib/report/layout.c \
+	lib/report/layout.h lib/report/occupancy.c lib/report/occupancy.h lib/report/picture.c \
+	lib/report/picture.h lib/report/recording.c lib/report/recording.h lib/report/report.c \
+	lib/report/report.h lib/report/slices.c lib/report/slices.h lib/report/statistics.c \
+	lib/report/statistics.h lib/report/svg.c lib/report/table.c lib/report/trace.c \
+	lib/report/trace.h lib/report/work.c lib/report/work.h \
 	lib/run/bind.c lib/run/command.c lib/run/command.h lib/run/copier.c lib/run/copier.h \
 	lib/run/function.c lib/run/lane.c lib/run/lane.h lib/run/lodging.c lib/run/merged.c \
 	lib/run/merged.h lib/run/meter.c lib/run/meter.h lib/run/progress.c lib/run/progress.h \
@@ -80,6 +89,7 @@ library_sources = \
 	lib/run/residence.c lib/run/residence.h lib/run/runner.c lib/run/runner.h \
 	lib/run/stores.c lib/run/stores.h lib/run/submit.c lib/run/team.c lib/run/team.h \
 	lib/run/view.c lib/run/view.h lib/run/walk.c \
+	lib/run/witness.c lib/run/witness.h \
 	lib/run/check/checker.c lib/run/check/checker.h lib/run/check/probe.c \
 	lib/run/check/probe.h lib/run/check/stand_in.c lib/run/check/trial.c \
 	lib/run/check/trial.h lib/run/check/verdict.c lib/run/check/verdict.h \

@@ -1,6 +1,7 @@
 #include "api/built_in.h"
 #include "api/environment.h"
 #include "api/ranks/ranks.h"
+#include "api/reports.h"
 
 #include <cldag_opencl.h>
 
@@ -88,6 +89,8 @@ static cldag_context *end_context(cldag_context *context, cldag_status status)
     else if (status == CLDAG_OK)
         status = runner_open(&context->runner);
     if (status == CLDAG_OK)
+        status = reports_open(context);
+    if (status == CLDAG_OK)
         return context;
     cldag_context_free(context);
     return null_handle(HANDLE_CONTEXT);
@@ -143,6 +146,7 @@ void cldag_context_free(cldag_context *context)
     if (!context || is_forked_child || runner_is_calling(&context->runner))
         return;
     queue_close(context);
+    reports_close(context);
     while (context->handles.next != &context->handles)
         handle_close(context->handles.next);
     ledger_close(&context->ledger);

@@ -84,3 +84,18 @@ cldag_status environment_memory_limit(uint64_t *bytes)
         *bytes = number << shift;
     return CLDAG_OK;
 }
+
+cldag_status environment_report(cldag_report_kind kind, struct report_request *request)
+{
+    static const char *const names[] = {[CLDAG_REPORT_STATS] = "CLDAG_STATS",
+                                        [CLDAG_REPORT_TRACE] = "CLDAG_TRACE",
+                                        [CLDAG_REPORT_DOT] = "CLDAG_DOT"};
+    const char *const value = variable(names[kind]);
+    const bool is_switch = kind == CLDAG_REPORT_STATS;
+    *request = (struct report_request){names[kind], value && strcmp(value, "0") != 0,
+                                       is_switch ? NULL : value};
+    if (request->is_wanted && is_switch != (strcmp(value, "1") == 0))
+        return FAIL(CLDAG_ERROR_ARGUMENT, "%s is \"%s\"; write %s", names[kind], value,
+                    is_switch ? "1 or 0" : "the name of a file");
+    return CLDAG_OK;
+}

@@ -16,4 +16,11 @@ cldag_status environment_link(enum link_mode *link);
 /* UINT64_MAX if it is unset. */
 cldag_status environment_memory_limit(uint64_t *bytes);
 
+struct report_request {
+    const char *variable;
+    bool is_wanted;
+    const char *path; /* NULL for stderr */
+};
+cldag_status environment_report(cldag_report_kind kind, struct report_request *request);
+
 #endif

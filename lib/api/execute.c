@@ -2,6 +2,7 @@
 #include "api/doubt.h"
 #include "api/loads.h"
 #include "api/ranks/ranks.h"
+#include "api/reports.h"
 #include "base/clock.h"
 
 struct execution {
@@ -11,6 +12,7 @@ struct execution {
     struct plan whole;         /* a view of its plan with the instructions of all ranks */
     struct region_map *doubts; /* as doubt_check gives them */
     struct meter meter;
+    struct watch watch;
 };
 
 static cldag_status find_plan(struct execution *execution)
@@ -86,6 +88,8 @@ static cldag_status replay(struct execution *execution, struct run_outcome *outc
     TRY(doubt_check(&execution->whole, &execution->doubts));
     TRY(runner_replay(&execution->context->runner, binding, control));
     outcome->seconds = (double)(clock_nanoseconds() - began) / NANOSECONDS_PER_SECOND;
+    if (control->observer)
+        outcome->observed_commands = control->commands_done;
     if (control->commands_done > 0)
         outcome->typical_seconds =
             outcome->seconds * binding->expected_commands / (double)control->commands_done;
@@ -122,6 +126,15 @@ static cldag_status prepare_run(struct execution *execution)
     return CLDAG_OK;
 }
 
+static cldag_status show_plan(struct execution *execution)
+{
+    struct request *const request = execution->request;
+    const struct planned_graph graph = {request->graph->graph.number, execution->ready->number,
+                                        execution->context->names_given, &execution->ready->plan};
+    return watch_plan(&execution->watch, &graph,
+                      request->purpose == PURPOSE_RUN ? &request->control : NULL);
+}
+
 static void learn(const struct execution *execution, struct run_outcome *outcome)
 {
     cldag_context *const context = execution->context;
@@ -144,7 +157,9 @@ static cldag_status execute(struct execution *execution)
                               ? find_shared_plan(execution)
                               : find_plan(execution);
     const bool has_plan = status == CLDAG_OK && execution->ready;
-    if (has_plan && is_run)
+    if (has_plan)
+        status = show_plan(execution);
+    if (has_plan && is_run && status == CLDAG_OK)
         status = prepare_run(execution);
     snapshot_release(&request->snapshot);
     pthread_cond_broadcast(&context->changed);
@@ -168,7 +183,8 @@ cldag_status request_execute(struct request *request)
     struct network *const network = execution.context->runner.network;
     if (network)
         network->is_in_use = true;
-    const cldag_status status = execute(&execution);
+    execution.watch = watch_begin(execution.context);
+    const cldag_status status = watch_end(&execution.watch, execute(&execution));
     if (network)
         network->is_in_use = false;
     request->control.meter = NULL;

@@ -32,6 +32,7 @@ struct cldag_context {
     bool has_coordinator, is_closing;
     uint64_t walks; /* over graphs, to mark those that are seen */
     uint64_t buffers_made, graphs_made, plans_made, buffers_shared, names_given;
+    uint64_t reports_made, open_reports;
     uint64_t plan_reported; /* the number of the plan whose loads the nodes show */
 };
 

@@ -1,32 +1,8 @@
 #include "api/loads.h"
 
+#include "report/work.h"
+
 #include <string.h>
-
-/* A reduction's work is all done by helpers. */
-static bool is_own_work(const struct task *task, const struct instruction *instruction)
-{
-    if (task->is_helper)
-        return ((const cldag_node *)task->node)->kind == NODE_REDUCE &&
-               instruction->operation == OP_LAUNCH;
-    return instruction->operation == OP_LAUNCH || touches_own_array(task, instruction);
-}
-
-/* A repeat uses the devices of the tasks inside it. `used` has an empty set for each task. */
-static void note_devices(const struct plan *plan, device_set *used)
-{
-    const struct task *const tasks = plan->tasks.items;
-    ARRAY_EACH (const struct instruction, instruction, &plan->instructions)
-        if (instruction->operation != OP_ZERO &&
-            is_own_work(&tasks[instruction->task], instruction))
-            for (uint32_t i = 0; i < member_count(plan, instruction); i++)
-                used[member_at(plan, instruction, i).task] |=
-                    device_bit(lane_device(instruction->lane));
-    for (size_t i = plan->tasks.count; i-- > 0;) {
-        if (tasks[i].parent != NO_INDEX)
-            used[tasks[i].parent] |= used[i];
-        ((cldag_node *)tasks[i].node)->devices |= used[i];
-    }
-}
 
 static cldag_status note_launch(const struct plan *plan, struct instruction launch)
 {
@@ -67,8 +43,9 @@ cldag_status report_loads(const struct plan *plan)
         if (task->why_whole)
             ((cldag_node *)task->node)->why_whole = task->why_whole;
     device_set *used;
-    TRY(ALLOCATE(&used, plan->tasks.count));
-    note_devices(plan, used);
+    TRY(find_task_devices(plan, &used));
+    for (size_t i = 0; i < plan->tasks.count; i++)
+        ((cldag_node *)plan->tasks.items[i].node)->devices |= used[i];
     free(used);
     return note_items(plan);
 }

@@ -262,7 +262,8 @@ void tuning_record(struct tuning *tuning, const struct machine *machine, struct 
     tuning->has_news |= outcome->timed_commands > 0;
     ledger->run_seconds += outcome->seconds;
     ledger->timed_commands += outcome->timed_commands;
-    if (holds_trials(machine) && outcome->seconds >= NEGLIGIBLE_TIMING * outcome->timed_commands)
+    const double slowed = fmax(outcome->timed_commands, (double)outcome->observed_commands);
+    if (holds_trials(machine) && outcome->seconds >= NEGLIGIBLE_TIMING * slowed)
         book_add(&ledger->book, trial_subject(tuning, tuning->devices), outcome->typical_seconds);
     if (outcome->timed_commands > 0 || is_on_trial) {
         ledger->has_news = true;

@@ -47,6 +47,7 @@ bool tuning_wants_timing(const struct tuning *tuning, struct ledger *ledger);
 struct run_outcome {
     double seconds, typical_seconds;
     uint32_t timed_commands;
+    uint64_t observed_commands; /* for a report, which slows a run as timing does */
 };
 void tuning_record(struct tuning *tuning, const struct machine *machine, struct ledger *ledger,
                    const struct run_outcome *outcome);

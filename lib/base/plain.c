@@ -1,5 +1,6 @@
 #include "base/plain.h"
 
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -58,4 +59,15 @@ struct plain plain_of(const char *raw)
         raw += length > 0 ? length : 1;
     }
     return plain;
+}
+
+struct plain plain_format(const char *format, ...)
+{
+    /* Roomy, so that it is plain_of that cuts the text, between two characters. */
+    char raw[2 * PLAIN_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(raw, sizeof raw, format, arguments);
+    va_end(arguments);
+    return plain_of(raw);
 }

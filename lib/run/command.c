@@ -1,5 +1,6 @@
 #include "run/command.h"
 
+#include "base/clock.h"
 #include "run/merged.h"
 
 const struct allocation *bound_argument(const struct binding *binding,
@@ -159,6 +160,8 @@ static cldag_status submit_launch(struct runner *runner, const struct binding *b
         return submit_members(runner, binding, launch, command->is_checked, *submission);
     if (command->is_checked)
         TRY(checker_try(runner, binding, launch, command->iterations, submission));
+    if (command->is_checked && command->checked_at)
+        *command->checked_at = clock_nanoseconds();
     if (!bound->is_private)
         TRY(command_set_arguments(binding, command->index, command->iterations));
     return launch_range(binding->plan, launch, bound, submission);
@@ -204,6 +207,10 @@ cldag_status command_submit(struct runner *runner, const struct binding *binding
 {
     const uint32_t index = command->index;
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
+    if (command->stamp && instruction->merge)
+        TRY(queue_stamp(&runner->driver, lane_device(instruction->lane),
+                        &(struct submission){submission->queue, submission->wait_count,
+                                             submission->waits, command->stamp}));
     if (instruction->operation == OP_LAUNCH)
         return binding->plan->tasks.items[instruction->task].kernel
                    ? submit_launch(runner, binding, command, submission)
@@ -262,7 +269,8 @@ void command_write_on_host(const struct binding *binding, uint32_t index)
     copy_on_host(is_copy ? &from : NULL, &to);
 }
 
-void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier)
+void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier,
+                          struct span *span)
 {
     const struct instruction *const copy = &binding->plan->instructions.items[index];
     struct endpoint from = {0};
@@ -272,7 +280,7 @@ void command_copy_on_host(const struct binding *binding, uint32_t index, struct 
         from = endpoint_of(binding, copy, copy->from, copy->to);
         to = endpoint_of(binding, copy, copy->to, copy->from);
     }
-    copier_submit(copier, &from, &to);
+    copier_submit(copier, &from, &to, span);
 }
 
 bool command_test(const struct binding *binding, uint32_t index)

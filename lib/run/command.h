@@ -30,8 +30,10 @@ cldag_status command_set_arguments(const struct binding *binding, uint32_t index
 struct command {
     uint32_t index; /* of an instruction on a lane that is a queue */
     const uint64_t *iterations;
-    cl_event *stamp; /* for a native function that is timed, as in run/meter.h; else NULL */
-    bool is_checked; /* against its footprints, first */
+    cl_event
+        *stamp; /* for a timed launch that takes several commands, as in run/meter.h; or NULL */
+    bool is_checked;     /* against its footprints, first */
+    int64_t *checked_at; /* NULL, or for when the check of a launch that is not merged ended */
 };
 
 cldag_status command_submit(struct runner *runner, const struct binding *binding,
@@ -43,7 +45,8 @@ cldag_status command_launch_alone(const struct binding *binding, const struct in
                                   const struct allocation *const *stand_ins,
                                   const uint64_t *iterations, const struct submission *submission);
 
-void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier);
+void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier,
+                          struct span *span);
 
 /* Gives NULL for a mark. */
 cldag_status command_post(const struct binding *binding, uint32_t index, void **message);

@@ -23,6 +23,7 @@ struct copier {
     struct progress *progress;
     double bytes, seconds;
     struct endpoint jobs[COPIER_JOBS][2];
+    struct span *spans[COPIER_JOBS];
 };
 
 static char *run_start(const struct endpoint *endpoint, size_t plane, size_t run)
@@ -43,6 +44,15 @@ void copy_on_host(const struct endpoint *from, const struct endpoint *to)
                 memset(run_start(to, plane, run), 0, to->pattern.run_bytes);
         }
     }
+}
+
+static void do_job(const struct endpoint *from, const struct endpoint *to, struct span *span)
+{
+    if (span)
+        span->begin = clock_nanoseconds();
+    copy_on_host(from, to);
+    if (span)
+        span->end = clock_nanoseconds();
 }
 
 static size_t job_bytes(const struct endpoint *end)
@@ -69,7 +79,7 @@ static void *serve(void *user)
     while (await_job(copier)) {
         const struct endpoint *const job = copier->jobs[copier->done % COPIER_JOBS];
         const int64_t began = clock_nanoseconds();
-        copy_on_host(&job[0], &job[1]);
+        do_job(&job[0], &job[1], copier->spans[copier->done % COPIER_JOBS]);
         pthread_mutex_lock(&copier->lock);
         copier->seconds += (double)(clock_nanoseconds() - began) / NANOSECONDS_PER_SECOND;
         copier->bytes += (double)job_bytes(job);
@@ -129,10 +139,11 @@ void copier_end(struct copier *copier, double *bytes, double *seconds)
     pthread_mutex_unlock(&copier->lock);
 }
 
-void copier_submit(struct copier *copier, const struct endpoint *from, const struct endpoint *to)
+void copier_submit(struct copier *copier, const struct endpoint *from, const struct endpoint *to,
+                   struct span *span)
 {
     if (copier->done == copier->submitted && job_bytes(to) <= TRIVIAL_BYTES) {
-        copy_on_host(from, to);
+        do_job(from, to, span);
         copier->uncounted--;
         return;
     }
@@ -140,6 +151,7 @@ void copier_submit(struct copier *copier, const struct endpoint *from, const str
     struct endpoint *const job = copier->jobs[copier->submitted % COPIER_JOBS];
     job[0] = *from;
     job[1] = *to;
+    copier->spans[copier->submitted % COPIER_JOBS] = span;
     copier->submitted++;
     pthread_cond_broadcast(&copier->changed);
     pthread_mutex_unlock(&copier->lock);

@@ -3,6 +3,7 @@
 #define CLDAG_RUN_COPIER_H
 
 #include "opencl/queue.h"
+#include "plan/span.h"
 #include "run/progress.h"
 
 enum { COPIER_JOBS = 4 }; /* unfinished at a time, at most */
@@ -18,8 +19,9 @@ void copier_free(struct copier *copier);
 void copier_begin(struct copier *copier, struct progress *progress);
 void copier_end(struct copier *copier, double *bytes, double *seconds);
 
-/* Both ends are on the host. */
-void copier_submit(struct copier *copier, const struct endpoint *from, const struct endpoint *to);
+/* Both ends are on the host. Unless `span` is NULL, it has the job's times once that has ended. */
+void copier_submit(struct copier *copier, const struct endpoint *from, const struct endpoint *to,
+                   struct span *span);
 
 /* The jobs of this run that have ended. */
 uint64_t copier_done(const struct copier *copier);

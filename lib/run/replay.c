@@ -13,6 +13,7 @@ static cldag_status poll(struct replayer *replayer, bool *has_advanced)
         const uint64_t before = replayer->lanes[i].ordinal_done;
         const cldag_status status = lane_poll(&replayer->lanes[i], &done);
         TRY(blame_instruction(replayer, done.instruction, status));
+        witness_collect(replayer->witness, replayer->lanes[i].index, done.serial);
         if (done.serial > 0)
             progress_advance(&replayer->run->progress, replayer->lanes[i].index, done.serial,
                              done.ordinal - before);
@@ -145,6 +146,21 @@ static cldag_status open_lane(struct run *run, struct lane *lane, uint32_t index
     return CLDAG_OK;
 }
 
+static cldag_status allocate(const struct replayer *replayer)
+{
+    /* Finding that all is there already takes less. */
+    enum { NOTABLE_NANOSECONDS = 50000 };
+    struct runner *const runner = replayer->run->runner;
+    const int64_t began = replayer->witness ? clock_nanoseconds() : 0;
+    TRY(binding_allocate(runner, replayer->run->binding, replayer->thread));
+    const uint32_t lane =
+        lane_of(driver_first_device(&runner->driver, replayer->thread), LANE_CONTROL);
+    if (replayer->witness && clock_nanoseconds() - began >= NOTABLE_NANOSECONDS)
+        witness_deed(replayer->witness,
+                     (struct span){.begin = began, .instruction = NO_INDEX, .lane = lane});
+    return CLDAG_OK;
+}
+
 static cldag_status prepare(struct replayer *replayer)
 {
     struct run *const run = replayer->run;
@@ -163,8 +179,10 @@ static cldag_status prepare(struct replayer *replayer)
         replayer->own[i] = &replayer->lanes[replayer->lane_count++];
         TRY(open_lane(run, replayer->own[i], i));
     }
+    TRY(witness_open(run->control->observer, replayer->lanes, replayer->lane_count,
+                     &replayer->witness));
     if (replayer->thread != HOST_THREAD) {
-        TRY(binding_allocate(run->runner, run->binding, replayer->thread));
+        TRY(allocate(replayer));
         run->progress.allocating--;
         progress_announce(&run->progress);
         return CLDAG_OK;
@@ -189,6 +207,7 @@ static cldag_status replay_thread(void *user, uint32_t thread)
         progress_fail(&run->progress);
     for (uint32_t i = 0; i < replayer.lane_count; i++)
         lane_close(&replayer.lanes[i], run->progress.has_failed ? NULL : run->control->meter);
+    witness_close(replayer.witness);
     free(replayer.own);
     free(replayer.lanes);
     free(replayer.latest);
@@ -214,10 +233,14 @@ cldag_status runner_replay(struct runner *runner, const struct binding *binding,
     const bool has_calls = binding->uses_lane[lane_of(0, LANE_CALLS)];
     runner->runs++;
     TRY(progress_init(&run.progress, binding->plan->device_count, binding->domains, has_calls));
+    if (control->observer)
+        control->observer->began = clock_nanoseconds();
     const cldag_status status =
         has_calls || control->report
             ? replay_beside_team(&run)
             : team_run(&runner->team, binding->domains, replay_thread, &run);
+    if (control->observer)
+        control->observer->ended = clock_nanoseconds();
     control->commands_done = run.progress.commands_done;
     progress_destroy(&run.progress);
     if (status == CLDAG_OK && control->report)

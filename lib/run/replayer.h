@@ -9,6 +9,7 @@
 #include "run/command.h"
 #include "run/lane.h"
 #include "run/progress.h"
+#include "run/witness.h"
 
 struct run {
     struct runner *runner;
@@ -27,6 +28,7 @@ struct replayer {
     struct lane **own; /* by index; NULL for the lanes of other threads */
     struct lane *unflushed;
     uint32_t held_count;
+    struct witness *witness; /* or NULL */
 
     /* The walk. */
     uint32_t next;

@@ -2,6 +2,7 @@
 #ifndef CLDAG_RUN_RUNNER_H
 #define CLDAG_RUN_RUNNER_H
 
+#include "plan/span.h"
 #include "run/check/checker.h"
 #include "run/copier.h"
 #include "run/meter.h"
@@ -75,6 +76,7 @@ cldag_status binding_allocate(struct runner *runner, const struct binding *bindi
 
 struct run_control {
     struct meter *meter;             /* or NULL */
+    struct observer *observer;       /* or NULL */
     cldag_progress_function *report; /* or NULL */
     void *user;
     atomic_bool is_cancelled; /* any thread may set this */

@@ -126,6 +126,16 @@ static cldag_status keep_probe(struct lane *lane, struct probe probe, cldag_stat
     return status;
 }
 
+/* Begins the span of a held command, if the run is observed. */
+static struct span begin_span(const struct replayer *replayer, const struct lane *lane,
+                              const uint64_t *held)
+{
+    return (struct span){.begin = replayer->witness ? clock_nanoseconds() : 0,
+                         .serial = held[HELD_SERIAL],
+                         .instruction = (uint32_t)held[HELD_INSTRUCTION],
+                         .lane = lane->index};
+}
+
 static cldag_status send(struct replayer *replayer, struct lane *lane, const uint64_t *held)
 {
     const struct run *const run = replayer->run;
@@ -134,7 +144,8 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
     struct bound_instruction *const bound = &run->binding->instructions[index];
     const bool is_native = instruction->operation == OP_LAUNCH &&
                            !replayer->plan->tasks.items[instruction->task].kernel;
-    struct command command = {index, held + HELD_WAITS + instruction->wait_count, NULL, false};
+    struct command command = {.index = index,
+                              .iterations = held + HELD_WAITS + instruction->wait_count};
     if (bound->may_be_checked) {
         TRY(checker_is_due(&run->runner->checker, replayer->plan, instruction,
                            &command.is_checked));
@@ -144,23 +155,29 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
     if (run->control->meter && !(command.is_checked && instruction->merge))
         choose_probe(replayer, instruction, is_native, &probe);
     const bool is_timed = probe.charge.slot != NO_SLOT;
+    const bool is_witnessed = witness_wants(replayer->witness, instruction);
+    const bool takes_several = instruction->operation == OP_LAUNCH &&
+                               (!bound->kernel || (instruction->merge && command.is_checked));
 
     cl_event waits[DEVICE_LIMIT * QUEUES_PER_DEVICE + 1];
     struct submission submission = {.wait_count = list_waits(replayer, held, waits)};
     TRY(driver_queue(&run->runner->driver, lane_device(lane->index), lane->index % LANES_PER_DEVICE,
-                     is_timed, &submission.queue));
+                     is_timed || replayer->witness, &submission.queue));
     TRY(lane_turn_to(lane, submission.queue, &waits[submission.wait_count]));
     submission.wait_count += waits[submission.wait_count] != NULL;
     submission.waits = submission.wait_count > 0 ? waits : NULL;
     if (instruction->signals || lane_needs_event(lane) || bound->ends_lane || bound->needs_views ||
-        is_timed)
+        is_timed || is_witnessed)
         submission.event = &probe.event;
     probe.found_idle = lane_is_idle(lane) && submission.wait_count == 0;
 
     const int64_t began = run->control->meter ? clock_nanoseconds() : 0;
+    const struct span span = begin_span(replayer, lane, held);
+    int64_t submitted = span.begin;
     cldag_status status =
         bound->needs_views ? views_open(run->binding, instruction, &lane->views) : CLDAG_OK;
-    command.stamp = is_timed && is_native ? &probe.stamp : NULL;
+    command.stamp = (is_timed || is_witnessed) && takes_several ? &probe.stamp : NULL;
+    command.checked_at = is_witnessed ? &submitted : NULL;
     if (status == CLDAG_OK)
         status = command_submit(run->runner, run->binding, &command, &submission);
     if (bound->needs_views)
@@ -169,8 +186,12 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
         time_submission(replayer, instruction, began);
     /* A native function that failed may have enqueued something first. */
     lane_submitted(lane, index, held[HELD_SERIAL], probe.event);
+    if (is_witnessed && status == CLDAG_OK)
+        status = witness_command(replayer->witness, span, submitted, &probe);
     if (is_timed)
         status = keep_probe(lane, probe, status);
+    else
+        event_release(probe.stamp);
     TRY(status);
     replayer->unflushed = probe.event ? NULL : lane;
     return probe.event ? queue_flush(lane->queue) : CLDAG_OK;
@@ -181,8 +202,11 @@ static cldag_status do_on_host(struct replayer *replayer, struct lane *lane, con
     struct run *const run = replayer->run;
     const struct instruction *const instruction = held_instruction(replayer, held);
     const uint32_t index = (uint32_t)held[HELD_INSTRUCTION];
+    const struct span span = begin_span(replayer, lane, held);
     if (lane->copier) {
-        command_copy_on_host(run->binding, index, lane->copier);
+        command_copy_on_host(
+            run->binding, index, lane->copier,
+            instruction->operation == OP_COPY ? witness_copy(replayer->witness, span) : NULL);
         lane_submitted(lane, index, held[HELD_SERIAL], NULL);
         return CLDAG_OK;
     }
@@ -196,10 +220,13 @@ static cldag_status do_on_host(struct replayer *replayer, struct lane *lane, con
         command_write_on_host(run->binding, index);
     if (instruction->operation == OP_TEST)
         TRY(progress_decide(&run->progress, command_test(run->binding, index)));
+    cldag_status status = CLDAG_OK;
     if (instruction->operation == OP_CALL)
-        TRY(blame_instruction(replayer, index,
-                              function_call(run->runner, run->binding, index,
-                                            held + HELD_WAITS + instruction->wait_count, NULL)));
+        status = function_call(run->runner, run->binding, index,
+                               held + HELD_WAITS + instruction->wait_count, NULL);
+    if (instruction->operation == OP_CALL || instruction->operation == OP_ZERO)
+        witness_deed(replayer->witness, span);
+    TRY(blame_instruction(replayer, index, status));
     progress_advance(&run->progress, lane->index, held[HELD_SERIAL], 1);
     return CLDAG_OK;
 }

@@ -1,0 +1,51 @@
+/* Where the parts of a picture go, in pixels, and their colours. */
+#ifndef CLDAG_REPORT_LAYOUT_H
+#define CLDAG_REPORT_LAYOUT_H
+
+#include "report/picture.h"
+
+enum {
+    PICTURE_WIDTH = 960,
+    MARGIN = 20,
+    PLOT_LEFT = 116,
+    PLOT_RIGHT = PICTURE_WIDTH - MARGIN - 10,
+    OUTLINE_TOP = 76,
+    OUTLINE_ROW = 20,
+    BAND_HEADING = 24,
+    KEY_SWATCH = 16,
+    COLOURED_NAMES = 9
+};
+
+/* Of the small type, on average and with some to spare. */
+#define CHARACTER_WIDTH 6.2
+
+struct extent {
+    int top, height; /* 0 if it is not shown */
+};
+
+struct key {
+    struct plain label;
+    const char *colour;
+    int left, top;
+};
+
+struct layout {
+    const struct picture *picture;
+    struct extent bands[HOST_PLACE + 1]; /* for each place */
+    struct extent rows[LANE_LIMIT];
+    int detail_top, detail_bottom, height;
+
+    const char *names[COLOURED_NAMES]; /* of the launches that take longest */
+    size_t name_count;
+    struct key keys[COLOURED_NAMES + ACTIVITIES];
+    size_t key_count;
+};
+
+void layout_init(struct layout *layout, const struct picture *picture, uint32_t device_count);
+
+/* In the detail, which cuts off what lies outside it. */
+double layout_x(const struct layout *layout, int64_t time);
+
+const char *layout_colour(const struct layout *layout, const struct slice *slice);
+
+#endif
