@@ -130,7 +130,8 @@ static cldag_status show_plan(struct execution *execution)
 {
     struct request *const request = execution->request;
     const struct planned_graph graph = {request->graph->graph.number, execution->ready->number,
-                                        execution->context->names_given, &execution->ready->plan};
+                                        execution->context->names_given, &execution->ready->plan,
+                                        request->graph->tuning.runs > 0};
     return watch_plan(&execution->watch, &graph,
                       request->purpose == PURPOSE_RUN ? &request->control : NULL);
 }

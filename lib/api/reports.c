@@ -188,6 +188,7 @@ cldag_status watch_plan(struct watch *watch, const struct planned_graph *graph,
     TRY(recording_init(watch->recording, graph->plan,
                        forms & (1U << FORM_TRACE | 1U << FORM_PICTURE)));
     watch->recording->graph = graph->number;
+    watch->recording->is_replay = graph->has_run;
     watch->recording->prepared_at = watch->began;
     control->observer = &watch->recording->observer;
     return CLDAG_OK;

@@ -204,14 +204,14 @@ void dot_free(struct dot *dot)
 
 void dot_write(const struct dot *dot, const struct machine *machine, FILE *file)
 {
-    fputs(
-        "digraph cldag {\n"
-        "graph [fontname=Helvetica, fontsize=12, labeljust=l, compound=true, newrank=true, "
-        "nodesep=0.25, ranksep=0.3, style=rounded, color=\"#c5ccd8\"]\n"
-        "node [fontname=Helvetica, fontsize=11, style=filled, fillcolor=white, color=\"#5b6575\"]\n"
-        "edge [fontname=Helvetica, fontsize=9, arrowsize=0.7, color=\"#5b6575\", "
-        "fontcolor=\"#39424f\"]\n",
-        file);
+    fputs("digraph cldag {\n"
+          "graph [fontname=Helvetica, fontsize=12, labeljust=l, compound=true, newrank=true, "
+          "nodesep=0.25, ranksep=0.3, style=rounded, color=\"#c5ccd8\"]\n"
+          "node [fontname=Helvetica, fontsize=11, style=filled, fillcolor=white, "
+          "color=\"#1c233048\"]\n"
+          "edge [fontname=Helvetica, fontsize=9, arrowsize=0.7, color=\"#5b6575\", "
+          "fontcolor=\"#39424f\"]\n",
+          file);
     for (size_t i = 0; i < dot->count; i++)
         fputs(dot->drawings[i].text, file);
     fputs("label=<<table border=\"0\" cellspacing=\"3\">\n", file);

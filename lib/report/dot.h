@@ -12,6 +12,7 @@ struct planned_graph {
     uint64_t number;
     uint64_t plan_number, names_given; /* a drawing holds while these are unchanged */
     const struct plan *plan;
+    bool has_run;
 };
 
 /* All zeros has no graph. Of too many it keeps the largest, and of those the first. */

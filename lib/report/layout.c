@@ -9,10 +9,12 @@ enum {
     SHARED_ROW = 15, /* for one of many lanes of kernels */
     THIN_ROW = 12,
     ROW_GAP = 3,
-    BAND_GAP = 8,
+    BAND_PADDING = 8,
+    BAND_GAP = 12,
     ZOOM_HEIGHT = 40,
     KEY_ROW = 20,
-    KEY_CHARACTERS = 40
+    KEY_CHARACTERS = 40,
+    ARROW_LIMIT = 160
 };
 
 /* All are dark enough for white type. */
@@ -78,19 +80,29 @@ static int row_height(const struct layout *layout, uint32_t lane)
     return lanes > 2 ? SHARED_ROW : TALL_ROW;
 }
 
+/* Within a band, data flows from the top down. */
+static const struct {
+    uint32_t first, end;
+} row_order[] = {{LANE_INBOUND, LANE_OUTBOUND},     {LANE_UPLOAD, LANE_DOWNLOAD},
+                 {LANE_COMPUTE, LANE_UPLOAD},       {LANE_DOWNLOAD, LANE_CONTROL},
+                 {LANE_OUTBOUND, LANES_PER_DEVICE}, {LANE_CONTROL, LANE_INBOUND}};
+
 /* Gives the next band's top. Rows that are to be shown have some height already. */
 static int place_band(struct layout *layout, uint32_t place, int top)
 {
-    int bottom = top + BAND_HEADING;
-    for (uint32_t lane = 0; lane < LANE_LIMIT; lane++) {
-        if (lane_place(lane) != place || layout->rows[lane].height == 0)
-            continue;
-        layout->rows[lane] = (struct extent){bottom, row_height(layout, lane)};
-        bottom += layout->rows[lane].height + ROW_GAP;
+    int bottom = top + BAND_PADDING;
+    for (size_t i = 0; i < COUNT_OF(row_order); i++) {
+        for (uint32_t role = row_order[i].first; role < row_order[i].end; role++) {
+            const uint32_t lane = lane_of(place == HOST_PLACE ? 0 : place, role);
+            if (lane_place(lane) != place || layout->rows[lane].height == 0)
+                continue;
+            layout->rows[lane] = (struct extent){bottom, row_height(layout, lane)};
+            bottom += layout->rows[lane].height + ROW_GAP;
+        }
     }
-    if (bottom == top + BAND_HEADING)
+    if (bottom == top + BAND_PADDING)
         return top;
-    layout->bands[place] = (struct extent){top, bottom + BAND_GAP - ROW_GAP - top};
+    layout->bands[place] = (struct extent){top, bottom + BAND_PADDING - ROW_GAP - top};
     return top + layout->bands[place].height + BAND_GAP;
 }
 
@@ -120,16 +132,35 @@ static void place_keys(struct layout *layout)
             add_key(layout, kinds[i].label, kinds[i].colour, &left);
 }
 
-void layout_init(struct layout *layout, const struct picture *picture, uint32_t device_count)
+device_set layout_namesakes(const struct machine *machine, uint32_t device)
 {
-    *layout = (struct layout){.picture = picture, .detail_top = OUTLINE_TOP};
+    device_set namesakes = 0;
+    for (uint32_t other = 0; other < machine->device_count; other++)
+        if (strcmp(machine->devices[other].name, machine->devices[device].name) == 0)
+            namesakes |= device_bit(other);
+    return device_set_next(namesakes, 0) == device ? namesakes : 0;
+}
+
+void layout_init(struct layout *layout, const struct picture *picture,
+                 const struct machine *machine)
+{
+    const uint32_t device_count = machine->device_count;
+    *layout = (struct layout){.picture = picture, .outline_top = HEADING};
+    for (uint32_t device = 0; device < device_count; device++)
+        layout->outline_top += layout_namesakes(machine, device) ? DEVICE_LINE : 0;
+    layout->detail_top = layout->outline_top;
     if (picture_is_excerpt(picture))
         layout->detail_top += OUTLINE_ROW * (int)device_count + ZOOM_HEIGHT;
     /* An idle device is worth seeing. */
     for (uint32_t device = 0; device < device_count; device++)
         layout->rows[lane_of(device, LANE_COMPUTE)].height = 1;
-    ARRAY_EACH (const struct slice, slice, &picture->list.slices)
+    int arrows = 0;
+    ARRAY_EACH (const struct slice, slice, &picture->list.slices) {
         layout->rows[slice->at.lane].height = 1;
+        arrows += picture_has_arrow(picture, slice->source, slice->at) +
+                  picture_has_arrow(picture, slice->at, slice->reader);
+    }
+    layout->has_arrows = arrows <= ARROW_LIMIT;
     int top = layout->detail_top;
     for (uint32_t place = 0; place <= HOST_PLACE; place++)
         top = place_band(layout, place, top);

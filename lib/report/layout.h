@@ -7,11 +7,11 @@
 enum {
     PICTURE_WIDTH = 960,
     MARGIN = 20,
-    PLOT_LEFT = 116,
+    PLOT_LEFT = 176,
     PLOT_RIGHT = PICTURE_WIDTH - MARGIN - 10,
-    OUTLINE_TOP = 76,
+    HEADING = 78,
+    DEVICE_LINE = 15,
     OUTLINE_ROW = 20,
-    BAND_HEADING = 24,
     KEY_SWATCH = 16,
     COLOURED_NAMES = 9
 };
@@ -33,7 +33,8 @@ struct layout {
     const struct picture *picture;
     struct extent bands[HOST_PLACE + 1]; /* for each place */
     struct extent rows[LANE_LIMIT];
-    int detail_top, detail_bottom, height;
+    int outline_top, detail_top, detail_bottom, height;
+    bool has_arrows; /* too many would hide the rest */
 
     const char *names[COLOURED_NAMES]; /* of the launches that take longest */
     size_t name_count;
@@ -41,7 +42,11 @@ struct layout {
     size_t key_count;
 };
 
-void layout_init(struct layout *layout, const struct picture *picture, uint32_t device_count);
+void layout_init(struct layout *layout, const struct picture *picture,
+                 const struct machine *machine);
+
+/* Devices of one name share a line under the title. Empty unless `device` is their first. */
+device_set layout_namesakes(const struct machine *machine, uint32_t device);
 
 /* In the detail, which cuts off what lies outside it. */
 double layout_x(const struct layout *layout, int64_t time);

@@ -53,7 +53,8 @@ cldag_status picture_add(struct picture *picture, struct recording *recording)
     const struct profile *const profile = &recording->occupancy.profile;
     const size_t devices = recording->plan->device_count;
     picture->runs++;
-    if (recording->graph != picture->graph && recording->commands < picture->commands)
+    if (recording->graph != picture->graph &&
+        times_together(&recording->occupancy.times, 1) < times_together(&picture->times, 1))
         return CLDAG_OK;
     if (!picture->profile.bins)
         TRY(ALLOCATE(&picture->profile.bins, devices));
@@ -74,4 +75,10 @@ void picture_free(struct picture *picture)
 {
     free(picture->profile.bins);
     slices_free(&picture->list);
+}
+
+bool picture_has_arrow(const struct picture *picture, struct stint from, struct stint to)
+{
+    return slices_have_arrow(&picture->list, from, to) && from.end >= picture->begin &&
+           to.begin <= picture->end && lane_place(from.lane) != lane_place(to.lane);
 }

@@ -1,4 +1,4 @@
-/* One run as a picture: the latest of the graph that had the most commands in a run. */
+/* One run as a picture: the latest of the graph that computed longest in a run. */
 #ifndef CLDAG_REPORT_PICTURE_H
 #define CLDAG_REPORT_PICTURE_H
 
@@ -27,6 +27,9 @@ static inline bool picture_is_excerpt(const struct picture *picture)
 {
     return picture->end - picture->begin < picture->times.whole;
 }
+
+/* Arrows within a device would only crowd it. */
+bool picture_has_arrow(const struct picture *picture, struct stint from, struct stint to);
 
 /* As SVG. */
 void picture_write(const struct picture *picture, const struct machine *machine, FILE *file);

@@ -43,6 +43,7 @@ struct recording {
     /* The caller sets these. */
     uint64_t graph;      /* its number */
     int64_t prepared_at; /* when planning and building began */
+    bool is_replay;      /* its graph has run before */
     cldag_status outcome;
     uint64_t memory[DEVICE_LIMIT]; /* the bytes that each device held */
 };

@@ -96,6 +96,14 @@ static void add_bytes(struct statistics *statistics, const struct plan *plan,
         statistics->bytes_in[to] += bytes;
 }
 
+/* It goes on beside the queue's leg of the same copy, whose time stands for both. */
+static bool is_second_leg(const struct plan *plan, const struct instruction *instruction)
+{
+    return lane_is_copier(instruction->lane) &&
+           (plan->stores.items[instruction->from].kind == STORE_STAGING ||
+            plan->stores.items[instruction->to].kind == STORE_STAGING);
+}
+
 cldag_status statistics_add(struct statistics *statistics, const struct machine *machine,
                             const struct recording *recording)
 {
@@ -105,14 +113,16 @@ cldag_status statistics_add(struct statistics *statistics, const struct machine 
     statistics->commands += recording->commands;
     statistics->preparing += recording->observer.began - recording->prepared_at;
     times_add(&statistics->times, &recording->occupancy.times);
+    statistics->replays += recording->is_replay;
+    if (recording->is_replay)
+        times_add(&statistics->replay_times, &recording->occupancy.times);
     for (uint32_t device = 0; device < plan->device_count; device++)
         if (recording->memory[device] > statistics->peak_bytes[device])
             statistics->peak_bytes[device] = recording->memory[device];
     for (size_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
         const struct usage usage = recording->usages[i];
-        /* A copier mostly does a second leg of what a queue does. */
-        if (usage.count == 0 || lane_is_copier(instruction->lane))
+        if (usage.count == 0 || is_second_leg(plan, instruction))
             continue;
         if (instruction->operation == OP_COPY)
             add_bytes(statistics, plan, instruction, usage.count);

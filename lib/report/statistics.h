@@ -31,9 +31,9 @@ struct finding {
 
 /* All zeros is that of no runs. */
 struct statistics {
-    uint64_t runs, failed_runs, commands;
+    uint64_t runs, failed_runs, replays, commands;
     int64_t preparing; /* nanoseconds */
-    struct times times;
+    struct times times, replay_times;
     uint64_t bytes_in[DEVICE_LIMIT], bytes_out[DEVICE_LIMIT], peak_bytes[DEVICE_LIMIT];
     uint64_t merged_launches, merged_members;
     ARRAY(struct group) groups;

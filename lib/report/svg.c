@@ -22,7 +22,7 @@ static const char style[] =
     ".outline{fill:#7f9cc9}\n"
     ".zoom{fill:#1c2330;fill-opacity:.07}\n"
     ".excerpt{fill:#1c2330;fill-opacity:.25;stroke:#1c2330}\n"
-    ".arrow{fill:none;stroke:#39424f;stroke-opacity:.7;marker-end:url(#head)}\n"
+    ".arrow{fill:none;stroke:#39424f;stroke-opacity:.55;marker-end:url(#head)}\n"
     "</style>\n"
     "<marker id=\"head\" viewBox=\"0 0 6 6\" refX=\"5\" refY=\"3\" markerWidth=\"6\" "
     "markerHeight=\"6\" orient=\"auto\"><path d=\"M0 .5L6 3L0 5.5z\" fill=\"#39424f\"/></marker>\n";
@@ -60,8 +60,9 @@ static struct plain headline(const struct picture *picture, uint32_t devices)
                         devices == 2 ? "Both" : "Two or more", share_of_run(picture, overlap).text);
 }
 
-static struct plain subtitle(const struct picture *picture)
+static struct plain subtitle(const struct layout *layout)
 {
+    const struct picture *const picture = layout->picture;
     const char *const outcome =
         picture->outcome == CLDAG_CANCELLED ? ", and was cancelled" : ", and failed";
     struct plain text = plain_format(
@@ -74,7 +75,7 @@ static struct plain subtitle(const struct picture *picture)
                             omission_meets(&picture->list.omission, picture->begin, picture->end)
                                 ? ", where some commands are left out"
                                 : "");
-    return text;
+    return layout->has_arrows ? text : plain_format("%s Arrows are left out.", text.text);
 }
 
 static double outline_x(const struct picture *picture, int64_t since)
@@ -88,7 +89,8 @@ static void draw_outline(const struct layout *layout, uint32_t devices, FILE *fi
     const struct picture *const picture = layout->picture;
     const int64_t width = picture->profile.bin_width;
     for (uint32_t device = 0; device < devices; device++) {
-        const struct extent row = {OUTLINE_TOP + OUTLINE_ROW * (int)device, OUTLINE_ROW - 4};
+        const struct extent row = {layout->outline_top + OUTLINE_ROW * (int)device,
+                                   OUTLINE_ROW - 4};
         const int bottom = row.top + row.height;
         draw_text("right", PLOT_LEFT - 10, bottom - 4, place_label(device).text, file);
         draw_box("band", PLOT_LEFT, PLOT_RIGHT, row, 0, file);
@@ -102,7 +104,7 @@ static void draw_outline(const struct layout *layout, uint32_t devices, FILE *fi
         }
         fprintf(file, "V%dz\"/>\n", bottom);
     }
-    const struct extent all = {OUTLINE_TOP - 2, OUTLINE_ROW * (int)devices};
+    const struct extent all = {layout->outline_top - 2, OUTLINE_ROW * (int)devices};
     const double left = outline_x(picture, picture->begin - picture->began);
     const double right = fmax(outline_x(picture, picture->end - picture->began), left + 1);
     draw_box("excerpt", left, right, all, 0, file);
@@ -113,26 +115,41 @@ static void draw_outline(const struct layout *layout, uint32_t devices, FILE *fi
               format_duration(picture->times.whole, MICRO).text, file);
 }
 
-static void draw_bands(const struct layout *layout, const struct machine *machine, FILE *file)
+static void draw_subtitles(const struct layout *layout, const struct machine *machine, FILE *file)
 {
-    enum { NAME_CHARACTERS = 90 };
+    enum { NAME_CHARACTERS = 100 };
+    int y = 56;
+    draw_text("subtitle", MARGIN, y, subtitle(layout).text, file);
+    for (uint32_t device = 0; device < machine->device_count; device++) {
+        const device_set namesakes = layout_namesakes(machine, device);
+        const struct plain name =
+            format_cut(plain_of(machine->devices[device].name).text, NAME_CHARACTERS);
+        if (namesakes)
+            draw_text("subtitle", MARGIN, y += DEVICE_LINE,
+                      plain_format("Device%s %s: %s", plural(device_set_count(namesakes)),
+                                   format_devices(namesakes).text, name.text)
+                          .text,
+                      file);
+    }
+}
+
+static void draw_bands(const struct layout *layout, FILE *file)
+{
     const struct picture *const picture = layout->picture;
     for (uint32_t place = 0; place <= HOST_PLACE; place++) {
         const struct extent band = layout->bands[place];
+        const double middle = band.top + band.height / 2.0;
         if (band.height == 0)
             continue;
         draw_box("band", MARGIN, PICTURE_WIDTH - MARGIN, band, 6, file);
-        draw_text("place", MARGIN + 10, band.top + 16, place_label(place).text, file);
-        if (place == HOST_PLACE)
-            continue;
-        draw_text("", PLOT_LEFT, band.top + 16,
-                  format_cut(plain_of(machine->devices[place].name).text, NAME_CHARACTERS).text,
-                  file);
-        draw_text("right", PLOT_RIGHT, band.top + 16,
-                  plain_format("busy for %s of the run",
-                               share_of_run(picture, picture->times.computing[place]).text)
-                      .text,
-                  file);
+        draw_text("place", MARGIN + 10, middle + (place == HOST_PLACE ? 4 : -3),
+                  place_label(place).text, file);
+        if (place != HOST_PLACE)
+            draw_text(
+                "", MARGIN + 10, middle + 11,
+                plain_format("%s busy", share_of_run(picture, picture->times.computing[place]).text)
+                    .text,
+                file);
     }
     for (uint32_t lane = 0; lane < LANE_LIMIT; lane++)
         if (layout->rows[lane].height > 0)
@@ -156,8 +173,8 @@ static void draw_axis(const struct layout *layout, FILE *file)
         const double x = layout_x(layout, picture->begin + time);
         for (const struct extent *band = layout->bands; band <= layout->bands + HOST_PLACE; band++)
             if (band->height > 0)
-                fprintf(file, "<path class=\"grid\" d=\"M%.1f %dV%d\"/>\n", x,
-                        band->top + BAND_HEADING - 2, band->top + band->height);
+                fprintf(file, "<path class=\"grid\" d=\"M%.1f %dV%d\"/>\n", x, band->top,
+                        band->top + band->height);
         const struct plain tick = plain_format("%s%g %s", picture_is_excerpt(picture) ? "+" : "",
                                                (double)time / pow(1e3, power + 1), units[power]);
         draw_text("tick", x, layout->detail_bottom + 15, time > 0 ? tick.text : "0", file);
@@ -178,7 +195,7 @@ static struct plain describe(const struct slice *slice)
 
 static void draw_slice(const struct layout *layout, const struct slice *slice, FILE *file)
 {
-    enum { FEWEST_CHARACTERS = 5 };
+    enum { FEWEST_CHARACTERS = 8 };
     const struct extent row = layout->rows[slice->at.lane];
     const double left = layout_x(layout, slice->at.begin);
     /* Neighbours stay apart, and the shortest stay visible. */
@@ -196,12 +213,9 @@ static void draw_slice(const struct layout *layout, const struct slice *slice, F
                   format_cut(slice->name, room).text, file);
 }
 
-/* Arrows within a device would only crowd the picture. */
 static void draw_arrow(const struct layout *layout, struct stint from, struct stint to, FILE *file)
 {
-    const struct picture *const picture = layout->picture;
-    if (!slices_have_arrow(&picture->list, from, to) || from.end < picture->begin ||
-        to.begin > picture->end || lane_place(from.lane) == lane_place(to.lane))
+    if (!layout->has_arrows || !picture_has_arrow(layout->picture, from, to))
         return;
     const struct extent start = layout->rows[from.lane];
     const struct extent end = layout->rows[to.lane];
@@ -217,13 +231,16 @@ static void draw_arrow(const struct layout *layout, struct stint from, struct st
 static void draw_run(const struct layout *layout, const struct machine *machine, FILE *file)
 {
     const struct picture *const picture = layout->picture;
-    draw_text("subtitle", MARGIN, 56, subtitle(picture).text, file);
+    draw_subtitles(layout, machine, file);
     if (picture_is_excerpt(picture))
         draw_outline(layout, machine->device_count, file);
-    draw_bands(layout, machine, file);
+    draw_bands(layout, file);
     draw_axis(layout, file);
-    ARRAY_EACH (const struct slice, slice, &picture->list.slices)
-        draw_slice(layout, slice, file);
+    /* A short copy between two kernels must not lie under the second. */
+    for (enum activity activity = ACTIVITY_KERNEL; activity < ACTIVITIES; activity++)
+        ARRAY_EACH (const struct slice, slice, &picture->list.slices)
+            if (slice->activity == activity)
+                draw_slice(layout, slice, file);
     ARRAY_EACH (const struct slice, slice, &picture->list.slices) {
         draw_arrow(layout, slice->source, slice->at, file);
         draw_arrow(layout, slice->at, slice->reader, file);
@@ -238,7 +255,7 @@ static void draw_run(const struct layout *layout, const struct machine *machine,
 void picture_write(const struct picture *picture, const struct machine *machine, FILE *file)
 {
     struct layout layout;
-    layout_init(&layout, picture, machine->device_count);
+    layout_init(&layout, picture, machine);
     const struct plain title = headline(picture, machine->device_count);
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"

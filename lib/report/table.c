@@ -55,11 +55,24 @@ static void write_devices(const struct statistics *statistics, const struct mach
                 plain_of(machine->devices[i].name).text);
 }
 
-static void write_time(const struct statistics *statistics, const char *what, int64_t nanoseconds,
-                       FILE *file)
+/* A graph's first run also allocates and checks, and the driver may still be compiling. So replays
+ * have a column of their own. */
+static void write_time(const struct statistics *statistics, const char *what, int64_t in_all,
+                       int64_t in_replays, FILE *file)
 {
-    fprintf(file, "%9s %5s  %s\n", duration(nanoseconds).text, share(statistics, nanoseconds).text,
-            what);
+    fprintf(file, "%9s %5s", duration(in_all).text, share(statistics, in_all).text);
+    if (statistics->replays > 0)
+        fprintf(file, " %9s",
+                format_share((double)in_replays, (double)statistics->replay_times.whole).text);
+    fprintf(file, "  %s\n", what);
+}
+
+static int64_t idle_time(const struct times *times)
+{
+    int64_t idle = times->together[0];
+    for (size_t i = 0; i < ACTIVITIES; i++)
+        idle -= times->instead[i];
+    return idle;
 }
 
 static void write_overlap(const struct statistics *statistics, uint32_t devices, FILE *file)
@@ -68,23 +81,25 @@ static void write_overlap(const struct statistics *statistics, uint32_t devices,
                                           [ACTIVITY_CALL] = "none: a host function was running",
                                           [ACTIVITY_UPKEEP] =
                                               "none: cldag was allocating, or checking footprints"};
-    const struct times *const times = &statistics->times;
-    fprintf(file, "\n%9s %5s  %s\n", "time", "share", "devices that were computing");
+    const struct times *const all = &statistics->times;
+    const struct times *const replays = &statistics->replay_times;
+    fprintf(file, "\n%9s %5s%s  %s\n", "time", "share", statistics->replays > 0 ? "   replays" : "",
+            "devices that were computing");
     if (devices > 1)
-        write_time(statistics, "two or more at once", times_together(times, 2), file);
+        write_time(statistics, "two or more at once", times_together(all, 2),
+                   times_together(replays, 2), file);
     if (devices > 2)
-        write_time(statistics, "(all at once)", times->together[devices], file);
-    write_time(statistics, "one", times->together[1], file);
-    int64_t idle = times->together[0];
-    for (enum activity activity = ACTIVITY_COPY; activity < ACTIVITIES; activity++) {
-        if (times->instead[activity] > 0)
-            write_time(statistics, instead[activity], times->instead[activity], file);
-        idle -= times->instead[activity];
-    }
-    write_time(statistics, "none: the host or a driver was between commands", idle, file);
-    if (times->late > 0)
+        write_time(statistics, "(all at once)", all->together[devices], replays->together[devices],
+                   file);
+    write_time(statistics, "one", all->together[1], replays->together[1], file);
+    for (size_t i = ACTIVITY_COPY; i < ACTIVITIES; i++)
+        if (all->instead[i] > 0)
+            write_time(statistics, instead[i], all->instead[i], replays->instead[i], file);
+    write_time(statistics, "none: the host or a driver was between commands", idle_time(all),
+               idle_time(replays), file);
+    if (all->late > 0)
         fprintf(file, "These leave out %s of commands that each outlasted very many others.\n",
-                duration(times->late).text);
+                duration(all->late).text);
 }
 
 static int by_time(double first, double second)

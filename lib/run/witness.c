@@ -30,6 +30,7 @@ struct device_clock {
 struct witness {
     struct observer *observer;
     struct track *tracks[LANE_LIMIT];
+    uint32_t first_lane;
     struct device_clock clocks[DEVICE_LIMIT];
 
     /* The spans of queues are on their devices' clocks until the batch is handed over. */
@@ -65,6 +66,7 @@ cldag_status witness_open(struct observer *observer, const struct lane *lanes, u
         return CLDAG_OK;
     TRY(ALLOCATE(made, 1));
     (*made)->observer = observer;
+    (*made)->first_lane = lane_count > 0 ? lanes->index : 0;
     begin_batch(*made);
     for (const struct lane *lane = lanes; lane < lanes + lane_count; lane++) {
         TRY(ALLOCATE(&(*made)->tracks[lane->index], 1));
@@ -178,6 +180,10 @@ void witness_collect(struct witness *witness, uint32_t lane, uint64_t serial)
         return;
     const int64_t now = clock_nanoseconds();
     struct track *const track = witness->tracks[lane];
+    /* A command and one that waited for it are mostly seen in one round, and so get one offset. */
+    if (lane == witness->first_lane && witness->count > 0 &&
+        now - witness->limits[0].seen > BATCH_NANOSECONDS)
+        hand_over(witness);
     while (track->count > 0 && track->sightings[track->first].span.serial <= serial) {
         const struct sighting *const sighting = &track->sightings[track->first];
         if (sighting->event)
@@ -189,8 +195,6 @@ void witness_collect(struct witness *witness, uint32_t lane, uint64_t serial)
         track->first = (track->first + 1) % FLIGHT_LIMIT;
         track->count--;
     }
-    if (witness->count > 0 && now - witness->limits[0].seen > BATCH_NANOSECONDS)
-        hand_over(witness);
 }
 
 void witness_close(struct witness *witness)

@@ -9,7 +9,7 @@
 #include "compile/place/precedence.h"
 #include "compile/place/split.h"
 
-#define ONE_DEVICE "the context has one device"
+#define ONE_DEVICE "the context has one device; CLDAG_DEVICES can select more"
 #define EMPTY_RANGE "its range is empty"
 
 struct task_times {
