@@ -31,6 +31,8 @@ const cldag_node *add_edge_finder(cldag_context *context, cldag_graph *graph,
     cldag_buffer *histogram = cldag_buffer_new(context, CLDAG_UINT, CLDAG_SHAPE(LEVELS));
     cldag_buffer *white = cldag_buffer_new(context, CLDAG_UINT, CLDAG_SHAPE(1));
     cldag_buffer *result = cldag_buffer_new(context, CLDAG_UCHAR, shape);
+    cldag_buffer_set_name(slopes, "slopes");
+    cldag_buffer_set_name(histogram, "histogram");
 
     cldag_add_upload(graph, pixels, picture->pixels);
     cldag_add_kernel(graph, program, "flatten", range, cldag_in(pixels, "[y][x]"),
@@ -46,8 +48,9 @@ const cldag_node *add_edge_finder(cldag_context *context, cldag_graph *graph,
     const cldag_node *count =
         cldag_add_kernel(graph, program, "count", range, cldag_in(slopes, "[y][x]"),
                          cldag_accumulate(histogram, CLDAG_SUM), columns);
-    cldag_add_host(graph, choose_white, NULL, cldag_in(histogram, NULL),
-                   cldag_overwrite(white, "[0]"));
+    cldag_node *choose = cldag_add_host(graph, choose_white, NULL, cldag_in(histogram, NULL),
+                                        cldag_overwrite(white, "[0]"));
+    cldag_node_set_name(choose, "choose white");
     cldag_add_kernel(graph, program, "stretch", range, cldag_in(slopes, "[y][x]"),
                      cldag_overwrite(result, "[y][x]"), columns, cldag_value_of(white));
     cldag_add_download(graph, histogram, edges->histogram);

@@ -44,6 +44,7 @@ static void add_sweep(struct passes *passes, cldag_graph *graph, size_t rows, si
         int_arg(colour),
     };
     add_launch(passes, graph, "textbook", arguments, sizeof arguments / sizeof arguments[0]);
+    cldag_node_set_name(passes->last_kernel, colour ? "black" : "red");
 }
 
 /* Does up to `depth` iterations from one buffer to the other. */

@@ -18,7 +18,7 @@ struct passes {
     /* Set by the functions below. */
     cldag_buffer *result; /* where the nodes added last leave the grid */
     cldag_buffer *strip_sums;
-    const cldag_node *last_kernel;
+    cldag_node *last_kernel;
 };
 
 cldag_type cell_type(const struct grid *grid);
