@@ -47,7 +47,7 @@ if HAVE_CHECK
 include tests/Makefile.inc
 else
 check-local:
-	@echo "The tests need Check 0.15 (package check). Install it and configure again." >&2; exit 1
+	@echo "The tests need Check 0.15 and Jansson (check, libjansson-dev). Install them and configure again." >&2; exit 1
 endif
 
 # Needs a git checkout. `make lint files=lib/base/text.c` checks only the files named.

@@ -29,7 +29,7 @@ AC_SUBST([LIBRARY_LIBS], ["$OPENCL_LIBS $HWLOC_LIBS $XXHASH_LIBS -lm"])
 
 CLDAG_OPTIONAL([stb], [STB], [the examples' PNG files], [stb])
 CLDAG_OPTIONAL([clblast], [CLBLAST], [the example cholesky], [clblast])
-CLDAG_OPTIONAL([check], [CHECK], [make check], [check >= 0.15])
+CLDAG_OPTIONAL([check], [CHECK], [make check], [check >= 0.15 jansson >= 2.7])
 CLDAG_OPTIONAL([starpu], [STARPU], [baselines in make bench], [starpu-1.4], [starpu-1.3])
 CLDAG_OPTIONAL([mpi], [MPI], [libcldag-mpi], [ompi-c], [mpich])
 dnl Their headers are not written for our warnings.

@@ -10,7 +10,8 @@ EXTRA_DIST += $(test_scripts)
 
 check_LTLIBRARIES += tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/main.c tests/support/suite.h tests/support/random.h \
-	tests/support/device.c tests/support/device.h tests/support/vendors.c tests/support/vendors.h
+	tests/support/device.c tests/support/device.h tests/support/comma.c tests/support/comma.h \
+	tests/support/vendors.c tests/support/vendors.h
 tests_libsupport_la_LIBADD = $(CHECK_LIBS) -lm
 
 # A test links one of these: the shared library as users have it, or its hidden functions too.
@@ -280,6 +281,8 @@ test_programs += tests/schedule/streaming_test
 tests_schedule_streaming_test_LDADD = $(limited_test_libs)
 test_programs += tests/schedule/tuning_test
 tests_schedule_tuning_test_LDADD = $(scene_test_libs)
+
+include tests/report/Makefile.inc
 
 ## Merging launches
 

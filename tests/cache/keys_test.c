@@ -1,14 +1,10 @@
 /* What is a hit, and what must be built again. */
 #include "cache/fixture.h"
 #include "source/scratch.h"
+#include "support/comma.h"
 #include "support/device.h"
 
 #include <fcntl.h>
-#include <locale.h>
-#include <spawn.h>
-#include <sys/wait.h>
-
-extern char **environ;
 
 START_TEST(another_context_hits_and_leaves_no_object)
 {
@@ -106,21 +102,6 @@ START_TEST(text_that_does_not_settle_the_build_is_not_stored)
     cldag_context_free(context);
 }
 END_TEST
-
-static void use_decimal_comma(void)
-{
-    char *const command[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./comma", NULL};
-    pid_t child;
-    int status;
-    ck_assert_int_eq(posix_spawnp(&child, command[0], NULL, NULL, command, environ), 0);
-    ck_assert_msg(waitpid(child, &status, 0) == child && status == 0,
-                  "install the package locales");
-    char here[PATH_MAX];
-    ck_assert_ptr_nonnull(getcwd(here, sizeof here));
-    ck_assert_int_eq(setenv("LOCPATH", here, 1), 0);
-    ck_assert_ptr_nonnull(setlocale(LC_ALL, "comma"));
-    ck_assert_str_eq(localeconv()->decimal_point, ",");
-}
 
 static size_t source_builds_to_split(const char *link)
 {
