@@ -57,6 +57,6 @@ const char *why_unmerged(const struct plan *plan, const struct machine *machine,
     if (launch->merge)
         return NULL;
     if (machine->merge == MERGE_NEVER)
-        return "CLDAG_MERGE is never";
+        return "CLDAG_MERGE is never, or CLDAG_CHECK is 1";
     return reasons[launch->obstacle ? launch->obstacle : launch_obstacle(plan, launch)];
 }

@@ -6,7 +6,7 @@
 
 /* One execution of an instruction, or upkeep: the check of a launch against its footprints, or with
  * the serial 0, the allocation of device memory. Those of one lane do not overlap. */
-struct span {
+struct time_span {
     int64_t begin, end;   /* as base/clock.h counts */
     uint64_t serial;      /* its place in the serial order, with the loops unrolled */
     uint32_t instruction; /* or NO_INDEX for upkeep */
@@ -15,7 +15,7 @@ struct span {
 
 struct observer {
     /* Several threads may call it at once. Spans come soon after their end, in no fixed order. */
-    void (*take)(struct observer *observer, const struct span *spans, size_t count);
+    void (*take)(struct observer *observer, const struct time_span *spans, size_t count);
     int64_t began, ended; /* of the run; 0 until then */
 };
 

@@ -93,7 +93,7 @@ enum activity instruction_activity(const struct instruction *instruction)
     return instruction->operation == OP_CALL ? ACTIVITY_CALL : ACTIVITY_COPY;
 }
 
-enum activity span_activity(const struct plan *plan, const struct span *span)
+enum activity span_activity(const struct plan *plan, const struct time_span *span)
 {
     return span->instruction == NO_INDEX
                ? ACTIVITY_UPKEEP

@@ -29,7 +29,7 @@ struct plain instruction_label(const struct plan *plan, const struct instruction
 enum activity { ACTIVITY_KERNEL, ACTIVITY_COPY, ACTIVITY_CALL, ACTIVITY_UPKEEP, ACTIVITIES };
 
 enum activity instruction_activity(const struct instruction *instruction);
-enum activity span_activity(const struct plan *plan, const struct span *span);
+enum activity span_activity(const struct plan *plan, const struct time_span *span);
 
 /* A place is a device, or the host. */
 enum { HOST_PLACE = DEVICE_LIMIT };

@@ -11,8 +11,8 @@ static const struct crowding whole_limit = {80, 3000}, excerpt_limit = {20, 1500
 
 static int by_begin(const void *a, const void *b)
 {
-    const struct span *const first = a;
-    const struct span *const second = b;
+    const struct time_span *const first = a;
+    const struct time_span *const second = b;
     return (first->begin > second->begin) - (first->begin < second->begin);
 }
 
@@ -22,7 +22,7 @@ static size_t find_end(const struct recording *recording, size_t first, struct c
     uint32_t launches[LANE_LIMIT] = {0};
     size_t end = first;
     for (; end < recording->spans.count && end - first < limit.spans; end++) {
-        const struct span *const span = &recording->spans.items[end];
+        const struct time_span *const span = &recording->spans.items[end];
         if (span_activity(recording->plan, span) != ACTIVITY_COPY &&
             launches[span->lane]++ == limit.lane_launches)
             break;
@@ -33,7 +33,7 @@ static size_t find_end(const struct recording *recording, size_t first, struct c
 /* The middle of a run is likelier than its start to be typical. */
 static void choose_time(struct picture *picture, struct recording *recording)
 {
-    struct span *const spans = recording->spans.items;
+    struct time_span *const spans = recording->spans.items;
     const size_t count = recording->spans.count;
     picture->begin = recording->observer.began;
     picture->end = max_i64(recording->observer.ended, picture->begin + 1);

@@ -15,10 +15,10 @@ void omission_add(struct omission *omission, struct omission added)
     *omission = added;
 }
 
-static cldag_status keep(struct recording *recording, const struct span *span)
+static cldag_status keep(struct recording *recording, const struct time_span *span)
 {
     if (recording->spans.count == KEPT_LIMIT) {
-        struct span *const dropped = recording->spans.items + FIRST_DROPPED;
+        struct time_span *const dropped = recording->spans.items + FIRST_DROPPED;
         for (size_t i = 0; i < DROPPED; i++)
             omission_add(&recording->omission, (struct omission){dropped[i].instruction != NO_INDEX,
                                                                  dropped[i].begin, dropped[i].end});
@@ -29,7 +29,7 @@ static cldag_status keep(struct recording *recording, const struct span *span)
     return ARRAY_PUSH(&recording->spans, *span);
 }
 
-static cldag_status record(struct recording *recording, const struct span *span)
+static cldag_status record(struct recording *recording, const struct time_span *span)
 {
     const int64_t began = recording->observer.began;
     if (span->instruction != NO_INDEX) {
@@ -42,7 +42,7 @@ static cldag_status record(struct recording *recording, const struct span *span)
     return recording->keeps_spans ? keep(recording, span) : CLDAG_OK;
 }
 
-static void take(struct observer *observer, const struct span *spans, size_t count)
+static void take(struct observer *observer, const struct time_span *spans, size_t count)
 {
     struct recording *const recording = CONTAINER_OF(observer, struct recording, observer);
     pthread_mutex_lock(&recording->lock);

@@ -37,7 +37,7 @@ struct recording {
     uint64_t commands;
     struct usage *usages; /* for each instruction */
     struct occupancy occupancy;
-    ARRAY(struct span) spans;
+    ARRAY(struct time_span) spans;
     struct omission omission;
 
     /* The caller sets these. */

@@ -109,7 +109,7 @@ static struct stint stint_of(const struct recording *recording, uint32_t number)
 {
     if (number == 0)
         return nowhere;
-    const struct span *const span = &recording->spans.items[number - 1];
+    const struct time_span *const span = &recording->spans.items[number - 1];
     return (struct stint){span->lane, span->begin, span->end};
 }
 
@@ -117,7 +117,7 @@ static cldag_status add_span(struct slice_list *list, const struct tracer *trace
 {
     const struct recording *const recording = tracer->recording;
     const struct plan *const plan = recording->plan;
-    const struct span *const span = &recording->spans.items[index];
+    const struct time_span *const span = &recording->spans.items[index];
     struct slice slice = {stint_of(recording, index + 1), span_activity(plan, span),
                           .source = stint_of(recording, tracer->links[index].source),
                           .reader = stint_of(recording, tracer->links[index].reader)};
@@ -143,7 +143,7 @@ static cldag_status add_spans(struct slice_list *list, struct tracer *tracer, in
                               int64_t end)
 {
     const struct plan *const plan = tracer->recording->plan;
-    const struct span *const spans = tracer->recording->spans.items;
+    const struct time_span *const spans = tracer->recording->spans.items;
     const uint32_t count = (uint32_t)tracer->recording->spans.count;
     TRY(ALLOCATE(&tracer->writers, plan->stores.count));
     TRY(ALLOCATE(&tracer->arrivals, plan->stores.count));
@@ -159,8 +159,8 @@ static cldag_status add_spans(struct slice_list *list, struct tracer *tracer, in
 
 static int by_serial(const void *a, const void *b)
 {
-    const struct span *const first = a;
-    const struct span *const second = b;
+    const struct time_span *const first = a;
+    const struct time_span *const second = b;
     return (first->serial > second->serial) - (first->serial < second->serial);
 }
 
@@ -169,7 +169,7 @@ cldag_status slices_add_spans(struct slice_list *list, struct recording *recordi
 {
     if (recording->spans.count == 0)
         return CLDAG_OK;
-    qsort(recording->spans.items, recording->spans.count, sizeof(struct span), by_serial);
+    qsort(recording->spans.items, recording->spans.count, sizeof(struct time_span), by_serial);
     omission_add(&list->omission, recording->omission);
     struct tracer tracer = {.recording = recording};
     const cldag_status status = add_spans(list, &tracer, begin, end);

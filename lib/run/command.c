@@ -270,7 +270,7 @@ void command_write_on_host(const struct binding *binding, uint32_t index)
 }
 
 void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier,
-                          struct span *span)
+                          struct time_span *span)
 {
     const struct instruction *const copy = &binding->plan->instructions.items[index];
     struct endpoint from = {0};

@@ -46,7 +46,7 @@ cldag_status command_launch_alone(const struct binding *binding, const struct in
                                   const uint64_t *iterations, const struct submission *submission);
 
 void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier,
-                          struct span *span);
+                          struct time_span *span);
 
 /* Gives NULL for a mark. */
 cldag_status command_post(const struct binding *binding, uint32_t index, void **message);

@@ -23,7 +23,7 @@ struct copier {
     struct progress *progress;
     double bytes, seconds;
     struct endpoint jobs[COPIER_JOBS][2];
-    struct span *spans[COPIER_JOBS];
+    struct time_span *spans[COPIER_JOBS];
 };
 
 static char *run_start(const struct endpoint *endpoint, size_t plane, size_t run)
@@ -46,7 +46,7 @@ void copy_on_host(const struct endpoint *from, const struct endpoint *to)
     }
 }
 
-static void do_job(const struct endpoint *from, const struct endpoint *to, struct span *span)
+static void do_job(const struct endpoint *from, const struct endpoint *to, struct time_span *span)
 {
     if (span)
         span->begin = clock_nanoseconds();
@@ -140,7 +140,7 @@ void copier_end(struct copier *copier, double *bytes, double *seconds)
 }
 
 void copier_submit(struct copier *copier, const struct endpoint *from, const struct endpoint *to,
-                   struct span *span)
+                   struct time_span *span)
 {
     if (copier->done == copier->submitted && job_bytes(to) <= TRIVIAL_BYTES) {
         do_job(from, to, span);

@@ -21,7 +21,7 @@ void copier_end(struct copier *copier, double *bytes, double *seconds);
 
 /* Both ends are on the host. Unless `span` is NULL, it has the job's times once that has ended. */
 void copier_submit(struct copier *copier, const struct endpoint *from, const struct endpoint *to,
-                   struct span *span);
+                   struct time_span *span);
 
 /* The jobs of this run that have ended. */
 uint64_t copier_done(const struct copier *copier);

@@ -157,7 +157,7 @@ static cldag_status allocate(const struct replayer *replayer)
         lane_of(driver_first_device(&runner->driver, replayer->thread), LANE_CONTROL);
     if (replayer->witness && clock_nanoseconds() - began >= NOTABLE_NANOSECONDS)
         witness_deed(replayer->witness,
-                     (struct span){.begin = began, .instruction = NO_INDEX, .lane = lane});
+                     (struct time_span){.begin = began, .instruction = NO_INDEX, .lane = lane});
     return CLDAG_OK;
 }
 

@@ -127,13 +127,13 @@ static cldag_status keep_probe(struct lane *lane, struct probe probe, cldag_stat
 }
 
 /* Begins the span of a held command, if the run is observed. */
-static struct span begin_span(const struct replayer *replayer, const struct lane *lane,
-                              const uint64_t *held)
+static struct time_span begin_span(const struct replayer *replayer, const struct lane *lane,
+                                   const uint64_t *held)
 {
-    return (struct span){.begin = replayer->witness ? clock_nanoseconds() : 0,
-                         .serial = held[HELD_SERIAL],
-                         .instruction = (uint32_t)held[HELD_INSTRUCTION],
-                         .lane = lane->index};
+    return (struct time_span){.begin = replayer->witness ? clock_nanoseconds() : 0,
+                              .serial = held[HELD_SERIAL],
+                              .instruction = (uint32_t)held[HELD_INSTRUCTION],
+                              .lane = lane->index};
 }
 
 static cldag_status send(struct replayer *replayer, struct lane *lane, const uint64_t *held)
@@ -172,7 +172,7 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
     probe.found_idle = lane_is_idle(lane) && submission.wait_count == 0;
 
     const int64_t began = run->control->meter ? clock_nanoseconds() : 0;
-    const struct span span = begin_span(replayer, lane, held);
+    const struct time_span span = begin_span(replayer, lane, held);
     int64_t submitted = span.begin;
     cldag_status status =
         bound->needs_views ? views_open(run->binding, instruction, &lane->views) : CLDAG_OK;
@@ -202,7 +202,7 @@ static cldag_status do_on_host(struct replayer *replayer, struct lane *lane, con
     struct run *const run = replayer->run;
     const struct instruction *const instruction = held_instruction(replayer, held);
     const uint32_t index = (uint32_t)held[HELD_INSTRUCTION];
-    const struct span span = begin_span(replayer, lane, held);
+    const struct time_span span = begin_span(replayer, lane, held);
     if (lane->copier) {
         command_copy_on_host(
             run->binding, index, lane->copier,

@@ -9,7 +9,7 @@
 enum { BATCH_LIMIT = 256, BATCH_NANOSECONDS = 100000000 };
 
 struct sighting {
-    struct span span;
+    struct time_span span;
     cl_event event, stamp; /* as in struct probe; NULL for a copier's job */
 };
 
@@ -35,7 +35,7 @@ struct witness {
 
     /* The spans of queues are on their devices' clocks until the batch is handed over. */
     size_t count;
-    struct span spans[BATCH_LIMIT];
+    struct time_span spans[BATCH_LIMIT];
     struct limits {
         int64_t submitted, seen;
     } limits[BATCH_LIMIT];
@@ -76,7 +76,8 @@ cldag_status witness_open(struct observer *observer, const struct lane *lanes, u
 }
 
 /* Whatever the driver says, a span stays within what the host saw. */
-static void move_to_host_clock(struct witness *witness, struct span *span, struct limits limits)
+static void move_to_host_clock(struct witness *witness, struct time_span *span,
+                               struct limits limits)
 {
     struct track *const track = witness->tracks[span->lane];
     struct device_clock *const clock = &witness->clocks[track->clock];
@@ -97,7 +98,7 @@ static void hand_over(struct witness *witness)
     begin_batch(witness);
 }
 
-static void add(struct witness *witness, struct span span, struct limits limits)
+static void add(struct witness *witness, struct time_span span, struct limits limits)
 {
     witness->spans[witness->count] = span;
     witness->limits[witness->count] = limits;
@@ -105,7 +106,7 @@ static void add(struct witness *witness, struct span span, struct limits limits)
         hand_over(witness);
 }
 
-static struct sighting *expect(struct witness *witness, struct span span)
+static struct sighting *expect(struct witness *witness, struct time_span span)
 {
     struct track *const track = witness->tracks[span.lane];
     struct sighting *const added =
@@ -114,13 +115,13 @@ static struct sighting *expect(struct witness *witness, struct span span)
     return added;
 }
 
-cldag_status witness_command(struct witness *witness, struct span span, int64_t submitted,
+cldag_status witness_command(struct witness *witness, struct time_span span, int64_t submitted,
                              const struct probe *probe)
 {
     if (!witness)
         return CLDAG_OK;
-    const struct span check = {span.begin, submitted, span.serial, NO_INDEX,
-                               lane_of(lane_device(span.lane), LANE_CONTROL)};
+    const struct time_span check = {span.begin, submitted, span.serial, NO_INDEX,
+                                    lane_of(lane_device(span.lane), LANE_CONTROL)};
     if (check.end > check.begin)
         witness->observer->take(witness->observer, &check, 1);
     span.begin = submitted;
@@ -133,12 +134,12 @@ cldag_status witness_command(struct witness *witness, struct span span, int64_t 
     return CLDAG_OK;
 }
 
-struct span *witness_copy(struct witness *witness, struct span span)
+struct time_span *witness_copy(struct witness *witness, struct time_span span)
 {
     return witness ? &expect(witness, span)->span : NULL;
 }
 
-void witness_deed(struct witness *witness, struct span span)
+void witness_deed(struct witness *witness, struct time_span span)
 {
     if (!witness)
         return;
@@ -164,7 +165,7 @@ static void read_command(struct witness *witness, const struct sighting *sightin
     else if (!event_find_times(sighting->stamp, &first))
         return;
     const struct limits limits = {sighting->span.begin, seen};
-    struct span span = sighting->span;
+    struct time_span span = sighting->span;
     span.begin = device_time(sighting->stamp ? first.ended : first.started);
     span.end = device_time(last.ended);
     const int64_t queued = first.queued > 0 ? device_time(first.queued) : span.begin;

@@ -24,14 +24,14 @@ static inline bool witness_wants(const struct witness *witness,
 
 /* Takes references of its own to the probe's events. Any time from the span's start until just
  * before the submission went on checking footprints. */
-cldag_status witness_command(struct witness *witness, struct span span, int64_t submitted,
+cldag_status witness_command(struct witness *witness, struct time_span span, int64_t submitted,
                              const struct probe *probe);
 
 /* Gives a copier's next job a span to fill in. */
-struct span *witness_copy(struct witness *witness, struct span span);
+struct time_span *witness_copy(struct witness *witness, struct time_span span);
 
 /* Something that the thread did itself, and that ends now. */
-void witness_deed(struct witness *witness, struct span span);
+void witness_deed(struct witness *witness, struct time_span span);
 
 /* Reads the times of a lane's commands up to `serial`, which have ended. It must come before other
  * threads hear of that, so that what they do next is sure to show later. */

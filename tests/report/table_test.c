@@ -177,7 +177,7 @@ START_TEST(it_stays_short_for_many_names_graphs_and_runs)
     const char *const table = file_text("table");
     ASSERT_MATCHES(table, "^cldag: 300 runs took " TIME " for 3000 commands");
     ASSERT_MATCHES(table, " 1976  0 +increase \\(node 4 and others\\)$");
-    ASSERT_MATCHES(table, "^  100%  .* and 1022 more:\n +CLDAG_MERGE is never$");
+    ASSERT_MATCHES(table, "^  100%  .* and 1022 more:\n +CLDAG_MERGE is never");
     ck_assert_uint_lt(strlen(table), 2000);
 }
 END_TEST
