@@ -80,6 +80,15 @@ static cldag_status read_settings(struct runner *runner)
     return CLDAG_OK;
 }
 
+/* A file that one rank cannot write fails the context on all. */
+static cldag_status open_reports(cldag_context *context)
+{
+    struct network *const network = context->runner.network;
+    const cldag_status status = reports_open(context);
+    return network ? network_meet(network, status, (struct statement){.subject = SUBJECT_JOINING})
+                   : status;
+}
+
 static cldag_context *end_context(cldag_context *context, cldag_status status)
 {
     if (status == CLDAG_OK)
@@ -89,7 +98,7 @@ static cldag_context *end_context(cldag_context *context, cldag_status status)
     else if (status == CLDAG_OK)
         status = runner_open(&context->runner);
     if (status == CLDAG_OK)
-        status = reports_open(context);
+        status = open_reports(context);
     if (status == CLDAG_OK)
         return context;
     cldag_context_free(context);

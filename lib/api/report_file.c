@@ -21,7 +21,7 @@ static bool is_shared(const char *path)
 }
 
 cldag_status numbered_file_take(struct numbered_file *file, cldag_report_kind kind,
-                                const char *path)
+                                const char *path, const struct machine *machine)
 {
     if (series[kind].path != hash_string(0, path))
         series[kind] = (struct series){hash_string(0, path), 0};
@@ -31,6 +31,8 @@ cldag_status numbered_file_take(struct numbered_file *file, cldag_report_kind ki
     const char *const dot = strrchr(name, '.');
     const char *const extension = dot && dot > name ? dot : name + strlen(name);
     text_append(&text, path, (size_t)(extension - path));
+    if (file->number > 0 && machine->rank_count > 1)
+        text_format(&text, ".rank%" PRIu32, machine->rank);
     if (file->number > 1)
         text_format(&text, ".%" PRIu64, file->number);
     text_append(&text, extension, strlen(extension));

@@ -1,9 +1,11 @@
 /* A variable names one file, but a process may have several contexts. So the second gets
- * "trace.2.json" for "trace.json", and so on. One thread at a time may call these. */
+ * "trace.2.json" for "trace.json", and so on. Among ranks, each adds its own, as in
+ * "trace.rank1.json". One thread at a time may call these. */
 #ifndef CLDAG_API_REPORT_FILE_H
 #define CLDAG_API_REPORT_FILE_H
 
 #include "base/error.h"
+#include "machine/machine.h"
 
 /* All zeros is none. */
 struct numbered_file {
@@ -13,7 +15,7 @@ struct numbered_file {
 };
 
 cldag_status numbered_file_take(struct numbered_file *file, cldag_report_kind kind,
-                                const char *path);
+                                const char *path, const struct machine *machine);
 
 /* Lets the next context have the file, unless a later one is out already. */
 void numbered_file_give_back(const struct numbered_file *file);

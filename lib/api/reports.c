@@ -62,7 +62,7 @@ static cldag_status enlist(struct open_report *open, cldag_report_kind kind, con
     if (owner == 0)
         owner = getpid();
     if (path && open->is_from_variable) {
-        TRY(numbered_file_take(&open->file, kind, path));
+        TRY(numbered_file_take(&open->file, kind, path, context_machine(open->context)));
         path = open->file.path;
     }
     const bool is_own = open->is_from_variable ? open->file.number > 0 : path != NULL;

@@ -146,7 +146,8 @@ static cldag_status draw(struct pen *pen, const struct plan *plan, char **text)
 {
     const struct dag *const dag = &pen->dag;
     TRY(dag_init(&pen->dag, plan));
-    TRY(find_task_devices(plan, &pen->devices));
+    const struct plan whole = plan_of_all_ranks(plan);
+    TRY(find_task_devices(&whole, &pen->devices));
     text_format(&pen->text, "subgraph cluster_g%" PRIu64 " {\nlabel=\"graph %" PRIu64, pen->graph,
                 pen->graph);
     if (dag->nodes_left_out > 0)

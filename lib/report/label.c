@@ -49,8 +49,10 @@ struct plain node_label(const cldag_node *node)
 const cldag_node *instruction_node(const struct plan *plan, const struct instruction *instruction)
 {
     const struct task *const task = &plan->tasks.items[instruction->task];
-    const bool is_own = instruction_activity(instruction) != ACTIVITY_COPY ||
-                        (!task->is_helper && node_is_transfer(task->node));
+    const enum activity activity = instruction_activity(instruction);
+    const bool is_own =
+        !activity_moves_data(activity) ||
+        (activity == ACTIVITY_COPY && !task->is_helper && node_is_transfer(task->node));
     return is_own ? task->node : NULL;
 }
 
@@ -81,15 +83,21 @@ struct plain instruction_label(const struct plan *plan, const struct instruction
         return merged_label(plan, instruction);
     if (instruction_node(plan, instruction))
         return node_label(instruction_node(plan, instruction));
+    const char *verb = instruction->operation == OP_SEND ? "send" : "receive";
+    verb = lane_has_messages(instruction->lane) ? verb : "move";
+    if (instruction->buffer == NO_INDEX)
+        return plain_format("%s a signal", verb);
     const struct buffer *const buffer = plan->buffers.items[instruction->buffer].handle;
     const struct plain name = buffer->is_temporary ? buffer_label(buffer) : buffer_name(buffer);
-    return plain_format("move %s", *name.text ? name.text : "data");
+    return plain_format("%s %s", verb, *name.text ? name.text : "data");
 }
 
 enum activity instruction_activity(const struct instruction *instruction)
 {
     if (instruction->operation == OP_LAUNCH)
         return ACTIVITY_KERNEL;
+    if (lane_has_messages(instruction->lane))
+        return ACTIVITY_MESSAGE;
     return instruction->operation == OP_CALL ? ACTIVITY_CALL : ACTIVITY_COPY;
 }
 
@@ -100,10 +108,33 @@ enum activity span_activity(const struct plan *plan, const struct time_span *spa
                : instruction_activity(&plan->instructions.items[span->instruction]);
 }
 
-uint32_t store_place(const struct plan *plan, uint32_t store)
+static uint32_t store_place(const struct plan *plan, uint32_t store)
 {
     return store_is_on_host(&plan->stores.items[store]) ? HOST_PLACE
                                                         : plan->stores.items[store].device;
+}
+
+struct passage instruction_passage(const struct plan *plan, const struct instruction *instruction)
+{
+    const uint32_t own = lane_device(instruction->lane);
+    const int64_t bytes = instruction->buffer == NO_INDEX
+                              ? 0
+                              : plan_box_bytes(plan, instruction->buffer, &instruction->box);
+    if (instruction->operation == OP_SEND)
+        return (struct passage){own, instruction->to, bytes};
+    if (instruction->operation == OP_RECEIVE)
+        return (struct passage){instruction->from, own, bytes};
+    return (struct passage){instruction->operation == OP_COPY ? store_place(plan, instruction->from)
+                                                              : HOST_PLACE,
+                            store_place(plan, instruction->to), bytes};
+}
+
+device_set own_devices(const struct machine *machine)
+{
+    device_set own = 0;
+    for (uint32_t device = 0; device < machine->device_count; device++)
+        own |= machine_owns(machine, device) ? device_bit(device) : 0;
+    return own;
 }
 
 uint32_t lane_place(uint32_t lane)
@@ -119,11 +150,10 @@ struct plain place_label(uint32_t place)
 
 struct plain lane_label(uint32_t lane)
 {
-    static const char *const names[] = {[LANE_COMPUTE] = "kernels",
-                                        [LANE_UPLOAD] = "copies in",
-                                        [LANE_DOWNLOAD] = "copies out",
-                                        [LANE_CONTROL] = "upkeep",
-                                        [LANE_CALLS] = "functions"};
+    static const char *const names[] = {
+        [LANE_COMPUTE] = "kernels", [LANE_UPLOAD] = "copies in", [LANE_DOWNLOAD] = "copies out",
+        [LANE_CONTROL] = "upkeep",  [LANE_CALLS] = "functions",  [LANE_SEND] = "sends",
+        [LANE_RECEIVE] = "receives"};
     const uint32_t role = lane % LANES_PER_DEVICE;
     if (lane == LANE_RUNS)
         return plain_of("runs");

@@ -26,7 +26,19 @@ const cldag_node *instruction_node(const struct plan *plan, const struct instruc
 /* That node's label, or else which buffer it moves. A merged launch lists its members. */
 struct plain instruction_label(const struct plan *plan, const struct instruction *instruction);
 
-enum activity { ACTIVITY_KERNEL, ACTIVITY_COPY, ACTIVITY_CALL, ACTIVITY_UPKEEP, ACTIVITIES };
+enum activity {
+    ACTIVITY_KERNEL,
+    ACTIVITY_COPY,
+    ACTIVITY_CALL,
+    ACTIVITY_MESSAGE,
+    ACTIVITY_UPKEEP,
+    ACTIVITIES
+};
+
+static inline bool activity_moves_data(enum activity activity)
+{
+    return activity == ACTIVITY_COPY || activity == ACTIVITY_MESSAGE;
+}
 
 enum activity instruction_activity(const struct instruction *instruction);
 enum activity span_activity(const struct plan *plan, const struct time_span *span);
@@ -37,7 +49,16 @@ enum { HOST_PLACE = DEVICE_LIMIT };
 /* The lane of the runs themselves, which is no plan's. */
 enum { LANE_RUNS = LANE_LIMIT };
 
-uint32_t store_place(const struct plan *plan, uint32_t store);
+/* Of a copy, a zeroing or a message. */
+struct passage {
+    uint32_t from, to; /* places */
+    int64_t bytes;
+};
+struct passage instruction_passage(const struct plan *plan, const struct instruction *instruction);
+
+/* Those that this process can time. */
+device_set own_devices(const struct machine *machine);
+
 uint32_t lane_place(uint32_t lane);
 struct plain place_label(uint32_t place);
 struct plain lane_label(uint32_t lane);

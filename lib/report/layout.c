@@ -27,6 +27,7 @@ static const struct {
 } kinds[ACTIVITIES] = {[ACTIVITY_KERNEL] = {"other kernels", "#66788f"},
                        [ACTIVITY_COPY] = {"copy", "#f0a020"},
                        [ACTIVITY_CALL] = {"host function", "#3a4252"},
+                       [ACTIVITY_MESSAGE] = {"message", "#f6cf8a"},
                        [ACTIVITY_UPKEEP] = {"upkeep", "#b9c1cd"}};
 
 double layout_x(const struct layout *layout, int64_t time)
@@ -83,9 +84,10 @@ static int row_height(const struct layout *layout, uint32_t lane)
 /* Within a band, data flows from the top down. */
 static const struct {
     uint32_t first, end;
-} row_order[] = {{LANE_INBOUND, LANE_OUTBOUND},     {LANE_UPLOAD, LANE_DOWNLOAD},
+} row_order[] = {{LANE_RECEIVE, LANE_OUTBOUND},     {LANE_UPLOAD, LANE_DOWNLOAD},
                  {LANE_COMPUTE, LANE_UPLOAD},       {LANE_DOWNLOAD, LANE_CONTROL},
-                 {LANE_OUTBOUND, LANES_PER_DEVICE}, {LANE_CONTROL, LANE_INBOUND}};
+                 {LANE_OUTBOUND, LANES_PER_DEVICE}, {LANE_SEND, LANE_RECEIVE},
+                 {LANE_CONTROL, LANE_SEND}};
 
 /* Gives the next band's top. Rows that are to be shown have some height already. */
 static int place_band(struct layout *layout, uint32_t place, int top)
@@ -132,10 +134,11 @@ static void place_keys(struct layout *layout)
             add_key(layout, kinds[i].label, kinds[i].colour, &left);
 }
 
-device_set layout_namesakes(const struct machine *machine, uint32_t device)
+device_set layout_namesakes(const struct layout *layout, const struct machine *machine,
+                            uint32_t device)
 {
     device_set namesakes = 0;
-    for (uint32_t other = 0; other < machine->device_count; other++)
+    DEVICE_SET_EACH (other, layout->devices)
         if (strcmp(machine->devices[other].name, machine->devices[device].name) == 0)
             namesakes |= device_bit(other);
     return device_set_next(namesakes, 0) == device ? namesakes : 0;
@@ -144,15 +147,15 @@ device_set layout_namesakes(const struct machine *machine, uint32_t device)
 void layout_init(struct layout *layout, const struct picture *picture,
                  const struct machine *machine)
 {
-    const uint32_t device_count = machine->device_count;
-    *layout = (struct layout){.picture = picture, .outline_top = HEADING};
-    for (uint32_t device = 0; device < device_count; device++)
-        layout->outline_top += layout_namesakes(machine, device) ? DEVICE_LINE : 0;
+    *layout = (struct layout){
+        .picture = picture, .devices = own_devices(machine), .outline_top = HEADING};
+    DEVICE_SET_EACH (device, layout->devices)
+        layout->outline_top += layout_namesakes(layout, machine, device) ? DEVICE_LINE : 0;
     layout->detail_top = layout->outline_top;
     if (picture_is_excerpt(picture))
-        layout->detail_top += OUTLINE_ROW * (int)device_count + ZOOM_HEIGHT;
+        layout->detail_top += OUTLINE_ROW * (int)device_set_count(layout->devices) + ZOOM_HEIGHT;
     /* An idle device is worth seeing. */
-    for (uint32_t device = 0; device < device_count; device++)
+    DEVICE_SET_EACH (device, layout->devices)
         layout->rows[lane_of(device, LANE_COMPUTE)].height = 1;
     int arrows = 0;
     ARRAY_EACH (const struct slice, slice, &picture->list.slices) {

@@ -31,6 +31,7 @@ struct key {
 
 struct layout {
     const struct picture *picture;
+    device_set devices;
     struct extent bands[HOST_PLACE + 1]; /* for each place */
     struct extent rows[LANE_LIMIT];
     int outline_top, detail_top, detail_bottom, height;
@@ -46,7 +47,8 @@ void layout_init(struct layout *layout, const struct picture *picture,
                  const struct machine *machine);
 
 /* Devices of one name share a line under the title. Empty unless `device` is their first. */
-device_set layout_namesakes(const struct machine *machine, uint32_t device);
+device_set layout_namesakes(const struct layout *layout, const struct machine *machine,
+                            uint32_t device);
 
 /* In the detail, which cuts off what lies outside it. */
 double layout_x(const struct layout *layout, int64_t time);

@@ -80,12 +80,31 @@ static void write_form(struct report *report, FILE *file)
     uselocale(users);
 }
 
+/* stderr has no buffer, and other processes may be writing their tables to it too. */
+static void write_at_once(struct report *report, FILE *file)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *const memory = open_memstream(&bytes, &size);
+    if (memory)
+        write_form(report, memory);
+    const bool is_whole = memory && !ferror(memory);
+    if (memory && fclose(memory) == 0 && is_whole && bytes)
+        (void)fwrite(bytes, 1, size, file);
+    else
+        write_form(report, file);
+    free(bytes);
+}
+
 cldag_status report_write(struct report *report)
 {
     FILE *const file = report->file;
     report->file = NULL;
     const bool had_failed = ferror(file);
-    write_form(report, file);
+    if (report->form == FORM_TABLE)
+        write_at_once(report, file);
+    else
+        write_form(report, file);
     int code = fflush(file) != 0 || (ferror(file) && !had_failed) ? errno : 0;
     if (file != stderr && fclose(file) != 0 && code == 0)
         code = errno;

@@ -93,7 +93,7 @@ static cldag_status follow(struct tracer *tracer, const struct instruction *inst
         if (access->store == NO_INDEX)
             continue;
         struct region_map *const writers = &tracer->writers[access->store];
-        if (instruction->operation != OP_COPY)
+        if (!activity_moves_data(instruction_activity(instruction)))
             TRY(use_arrivals(tracer, access, number));
         else if (access->writes)
             TRY(region_map_set(&tracer->arrivals[access->store], &access->box, number));
@@ -128,13 +128,11 @@ static cldag_status add_span(struct slice_list *list, const struct tracer *trace
     slice.graph = node->graph->number;
     slice.position = node->position;
     slice.members = member_count(plan, instruction);
-    slice.amount = box_volume(&instruction->box);
-    if (slice.activity != ACTIVITY_COPY)
+    slice.items = box_volume(&instruction->box);
+    if (activity_moves_data(slice.activity))
+        slice.passage = instruction_passage(plan, instruction);
+    if (!activity_moves_data(slice.activity) || instruction->buffer == NO_INDEX)
         return append(list, slice, instruction_label(plan, instruction).text, NULL);
-    slice.amount = plan_box_bytes(plan, instruction->buffer, &instruction->box);
-    slice.to = store_place(plan, instruction->to);
-    slice.from =
-        instruction->operation == OP_COPY ? store_place(plan, instruction->from) : slice.to;
     return append(list, slice, instruction_label(plan, instruction).text,
                   buffer_label(plan->buffers.items[instruction->buffer].handle).text);
 }

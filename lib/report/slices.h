@@ -18,11 +18,11 @@ struct slice {
     uint64_t graph;    /* of the node that it serves, or of the first of those */
     uint32_t position; /* likewise */
     uint32_t members;
-    int64_t amount; /* work-items or bytes */
+    int64_t items;
 
-    /* Of a copy. */
-    char *buffer;
-    uint32_t from, to;   /* places */
+    /* Of one that moves data. */
+    char *buffer; /* or NULL for an empty message */
+    struct passage passage;
     struct stint source; /* the last to write what it copies */
     struct stint reader; /* the first launch or function to use that afterwards */
 };

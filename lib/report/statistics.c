@@ -87,13 +87,11 @@ static cldag_status add_members(struct statistics *statistics, const struct mach
 static void add_bytes(struct statistics *statistics, const struct plan *plan,
                       const struct instruction *copy, uint64_t count)
 {
-    const uint32_t from = store_place(plan, copy->from);
-    const uint32_t to = store_place(plan, copy->to);
-    const uint64_t bytes = count * (uint64_t)plan_box_bytes(plan, copy->buffer, &copy->box);
-    if (from != to && from != HOST_PLACE)
-        statistics->bytes_out[from] += bytes;
-    if (from != to && to != HOST_PLACE)
-        statistics->bytes_in[to] += bytes;
+    const struct passage passage = instruction_passage(plan, copy);
+    if (passage.from != passage.to && passage.from != HOST_PLACE)
+        statistics->bytes_out[passage.from] += count * (uint64_t)passage.bytes;
+    if (passage.from != passage.to && passage.to != HOST_PLACE)
+        statistics->bytes_in[passage.to] += count * (uint64_t)passage.bytes;
 }
 
 /* It goes on beside the queue's leg of the same copy, whose time stands for both. */
@@ -122,7 +120,9 @@ cldag_status statistics_add(struct statistics *statistics, const struct machine 
     for (size_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
         const struct usage usage = recording->usages[i];
-        if (usage.count == 0 || is_second_leg(plan, instruction))
+        /* A message's time is mostly that of waiting for the other rank. */
+        if (usage.count == 0 || is_second_leg(plan, instruction) ||
+            lane_has_messages(instruction->lane))
             continue;
         if (instruction->operation == OP_COPY)
             add_bytes(statistics, plan, instruction, usage.count);

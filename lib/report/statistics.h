@@ -45,7 +45,7 @@ cldag_status statistics_add(struct statistics *statistics, const struct machine 
                             const struct recording *recording);
 void statistics_free(struct statistics *statistics);
 
-/* Writes the table. Nothing can be added afterwards. */
+/* Writes the table. It sorts the findings, so nothing can be added afterwards. */
 void statistics_write(struct statistics *statistics, const struct machine *machine, FILE *file);
 
 #endif

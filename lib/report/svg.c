@@ -84,14 +84,15 @@ static double outline_x(const struct picture *picture, int64_t since)
 }
 
 /* For each device, a graph of how busy it was. */
-static void draw_outline(const struct layout *layout, uint32_t devices, FILE *file)
+static void draw_outline(const struct layout *layout, FILE *file)
 {
     const struct picture *const picture = layout->picture;
     const int64_t width = picture->profile.bin_width;
-    for (uint32_t device = 0; device < devices; device++) {
-        const struct extent row = {layout->outline_top + OUTLINE_ROW * (int)device,
-                                   OUTLINE_ROW - 4};
+    int top = layout->outline_top;
+    DEVICE_SET_EACH (device, layout->devices) {
+        const struct extent row = {top, OUTLINE_ROW - 4};
         const int bottom = row.top + row.height;
+        top += OUTLINE_ROW;
         draw_text("right", PLOT_LEFT - 10, bottom - 4, place_label(device).text, file);
         draw_box("band", PLOT_LEFT, PLOT_RIGHT, row, 0, file);
         fprintf(file, "<path class=\"outline\" d=\"M%d %d", PLOT_LEFT, bottom);
@@ -104,7 +105,7 @@ static void draw_outline(const struct layout *layout, uint32_t devices, FILE *fi
         }
         fprintf(file, "V%dz\"/>\n", bottom);
     }
-    const struct extent all = {layout->outline_top - 2, OUTLINE_ROW * (int)devices};
+    const struct extent all = {layout->outline_top - 2, top - layout->outline_top};
     const double left = outline_x(picture, picture->begin - picture->began);
     const double right = fmax(outline_x(picture, picture->end - picture->began), left + 1);
     draw_box("excerpt", left, right, all, 0, file);
@@ -120,8 +121,8 @@ static void draw_subtitles(const struct layout *layout, const struct machine *ma
     enum { NAME_CHARACTERS = 100 };
     int y = 56;
     draw_text("subtitle", MARGIN, y, subtitle(layout).text, file);
-    for (uint32_t device = 0; device < machine->device_count; device++) {
-        const device_set namesakes = layout_namesakes(machine, device);
+    DEVICE_SET_EACH (device, layout->devices) {
+        const device_set namesakes = layout_namesakes(layout, machine, device);
         const struct plain name =
             format_cut(plain_of(machine->devices[device].name).text, NAME_CHARACTERS);
         if (namesakes)
@@ -167,7 +168,7 @@ static void draw_axis(const struct layout *layout, FILE *file)
     int64_t step = 1;
     for (int i = 0; step * MOST_TICKS < length; i++)
         step = i % 3 == 1 ? step / 2 * 5 : step * 2;
-    const int power = (length >= 2000000) + (length >= 2000000000);
+    const int power = (length >= 1000000) + (length >= 1000000000);
     const char *const units[] = {MICRO "s", "ms", "s"};
     for (int64_t time = 0; time <= length; time += step) {
         const double x = layout_x(layout, picture->begin + time);
@@ -184,10 +185,11 @@ static void draw_axis(const struct layout *layout, FILE *file)
 static struct plain describe(const struct slice *slice)
 {
     const struct plain duration = format_duration(slice->at.end - slice->at.begin, MICRO);
-    if (slice->activity == ACTIVITY_COPY)
-        return plain_format("%s from %s to %s in %s", format_bytes((uint64_t)slice->amount).text,
-                            place_label(slice->from).text, place_label(slice->to).text,
-                            duration.text);
+    if (activity_moves_data(slice->activity))
+        return plain_format("%s from %s to %s in %s",
+                            format_bytes((uint64_t)slice->passage.bytes).text,
+                            place_label(slice->passage.from).text,
+                            place_label(slice->passage.to).text, duration.text);
     return slice->activity == ACTIVITY_UPKEEP
                ? duration
                : plain_format("node %" PRIu32 ", %s", slice->position, duration.text);
@@ -233,7 +235,7 @@ static void draw_run(const struct layout *layout, const struct machine *machine,
     const struct picture *const picture = layout->picture;
     draw_subtitles(layout, machine, file);
     if (picture_is_excerpt(picture))
-        draw_outline(layout, machine->device_count, file);
+        draw_outline(layout, file);
     draw_bands(layout, file);
     draw_axis(layout, file);
     /* A short copy between two kernels must not lie under the second. */
@@ -256,7 +258,7 @@ void picture_write(const struct picture *picture, const struct machine *machine,
 {
     struct layout layout;
     layout_init(&layout, picture, machine);
-    const struct plain title = headline(picture, machine->device_count);
+    const struct plain title = headline(picture, device_set_count(layout.devices));
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "

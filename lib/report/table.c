@@ -45,7 +45,7 @@ static void write_devices(const struct statistics *statistics, const struct mach
     const struct times *const times = &statistics->times;
     fprintf(file, row, "device", "kernels", "busy", "copies", "bytes in", "bytes out",
             "peak memory", "work", "name");
-    for (uint32_t i = 0; i < machine->device_count; i++)
+    DEVICE_SET_EACH (i, own_devices(machine))
         fprintf(file, row, plain_format("%" PRIu32, i).text, duration(times->computing[i]).text,
                 share(statistics, times->computing[i]).text, duration(times->copying[i]).text,
                 format_bytes(statistics->bytes_in[i]).text,
@@ -77,10 +77,11 @@ static int64_t idle_time(const struct times *times)
 
 static void write_overlap(const struct statistics *statistics, uint32_t devices, FILE *file)
 {
-    static const char *const instead[] = {[ACTIVITY_COPY] = "none: data was being copied",
-                                          [ACTIVITY_CALL] = "none: a host function was running",
-                                          [ACTIVITY_UPKEEP] =
-                                              "none: cldag was allocating, or checking footprints"};
+    static const char *const instead[] = {
+        [ACTIVITY_COPY] = "none: data was being copied",
+        [ACTIVITY_CALL] = "none: a host function was running",
+        [ACTIVITY_MESSAGE] = "none: a message between ranks was awaited",
+        [ACTIVITY_UPKEEP] = "none: cldag was allocating, or checking footprints"};
     const struct times *const all = &statistics->times;
     const struct times *const replays = &statistics->replay_times;
     fprintf(file, "\n%9s %5s%s  %s\n", "time", "share", statistics->replays > 0 ? "   replays" : "",
@@ -162,24 +163,21 @@ static void write_wrapped(const char *text, FILE *file)
 
 static bool is_alike(const struct finding *a, const struct finding *b)
 {
-    return a->reason && strcmp(a->reason, b->reason) == 0;
+    return strcmp(a->reason, b->reason) == 0;
 }
 
-/* Writes the findings that are like `first`, and takes their reasons away. */
-static void write_reason(struct statistics *statistics, struct finding first, FILE *file)
+/* Writes the findings that are like `first`. */
+static void write_reason(const struct statistics *statistics, struct finding first, FILE *file)
 {
     double nanoseconds = 0;
     ARRAY_EACH (const struct finding, finding, &statistics->findings)
         nanoseconds += is_alike(finding, &first) ? finding->nanoseconds : 0;
     fprintf(file, "%6s  ", format_share(nanoseconds, sum_groups(statistics, true)).text);
     size_t count = 0;
-    ARRAY_EACH (struct finding, finding, &statistics->findings) {
-        if (!is_alike(finding, &first))
-            continue;
-        if (count++ < LISTED)
+    ARRAY_EACH (const struct finding, finding, &statistics->findings) {
+        if (is_alike(finding, &first) && count++ < LISTED)
             fprintf(file, "%s%s", count > 1 ? ", " : "",
                     group_label(&statistics->groups.items[finding->group]).text);
-        finding->reason = NULL;
     }
     if (count > LISTED)
         fprintf(file, " and %zu more", count - LISTED);
@@ -187,11 +185,14 @@ static void write_reason(struct statistics *statistics, struct finding first, FI
     write_wrapped(first.reason, file);
 }
 
-static void write_findings(struct statistics *statistics, enum verdict verdict, FILE *file)
+static void write_findings(const struct statistics *statistics, enum verdict verdict, FILE *file)
 {
     bool has_heading = false;
     ARRAY_EACH (const struct finding, finding, &statistics->findings) {
-        if (finding->verdict != verdict || !finding->reason)
+        const struct finding *first = statistics->findings.items;
+        while (!is_alike(first, finding))
+            first++;
+        if (finding->verdict != verdict || first != finding)
             continue;
         if (!has_heading)
             fprintf(file, "\nNot %s, with their share of the kernels' time:\n",
@@ -203,18 +204,21 @@ static void write_findings(struct statistics *statistics, enum verdict verdict, 
 
 void statistics_write(struct statistics *statistics, const struct machine *machine, FILE *file)
 {
+    fputs("cldag", file);
+    if (machine->rank_count > 1)
+        fprintf(file, " on rank %" PRIu32, machine->rank);
     if (statistics->runs == 0) {
-        fputs("cldag: no graph ran\n", file);
+        fputs(": no graph ran\n", file);
         return;
     }
-    fprintf(file, "cldag: %" PRIu64 " run%s", statistics->runs, plural(statistics->runs));
+    fprintf(file, ": %" PRIu64 " run%s", statistics->runs, plural(statistics->runs));
     if (statistics->failed_runs > 0)
         fprintf(file, " (%" PRIu64 " failed or cancelled)", statistics->failed_runs);
     fprintf(file, " took %s for %" PRIu64 " command%s, besides %s of planning and building\n\n",
             duration(statistics->times.whole).text, statistics->commands,
             plural(statistics->commands), duration(statistics->preparing).text);
     write_devices(statistics, machine, file);
-    write_overlap(statistics, machine->device_count, file);
+    write_overlap(statistics, device_set_count(own_devices(machine)), file);
     write_costliest(statistics, file);
     if (statistics->merged_launches > 0)
         fprintf(file, "Merging turned %" PRIu64 " launches into %" PRIu64 ".\n",

@@ -58,7 +58,7 @@ static void write_names(const struct trace *trace, const struct machine *machine
     bool is_used[LANE_RUNS + 1] = {false};
     ARRAY_EACH (const struct slice, slice, &trace->list.slices)
         is_used[slice->at.lane] = true;
-    for (uint32_t device = 0; device < machine->device_count; device++) {
+    DEVICE_SET_EACH (device, own_devices(machine)) {
         const uint32_t lane = lane_of(device, LANE_COMPUTE);
         is_used[lane] = true;
         write_name(
@@ -76,21 +76,19 @@ static void write_arguments(const struct slice *slice, FILE *file)
     fprintf(file, ",\"args\":{\"graph\":%" PRIu64 ",\"node\":%" PRIu32, slice->graph,
             slice->position);
     if (slice->activity == ACTIVITY_KERNEL)
-        fprintf(file, ",\"nodes\":%" PRIu32 ",\"items\":%" PRId64, slice->members, slice->amount);
-    if (slice->activity == ACTIVITY_COPY)
+        fprintf(file, ",\"nodes\":%" PRIu32 ",\"items\":%" PRId64, slice->members, slice->items);
+    if (activity_moves_data(slice->activity))
         fprintf(file, ",\"buffer\":\"%s\",\"bytes\":%" PRId64 ",\"from\":\"%s\",\"to\":\"%s\"",
-                escape_json(slice->buffer).text, slice->amount, place_label(slice->from).text,
-                place_label(slice->to).text);
+                escape_json(slice->buffer ? slice->buffer : "").text, slice->passage.bytes,
+                place_label(slice->passage.from).text, place_label(slice->passage.to).text);
     fputc('}', file);
 }
 
 static void write_slice(const struct trace *trace, const struct slice *slice, FILE *file)
 {
-    static const char *const categories[] = {[ACTIVITY_KERNEL] = "kernel",
-                                             [ACTIVITY_COPY] = "copy",
-                                             [ACTIVITY_CALL] = "function",
-                                             [ACTIVITY_UPKEEP] = "upkeep",
-                                             [ACTIVITIES] = "run"};
+    static const char *const categories[] = {
+        [ACTIVITY_KERNEL] = "kernel",   [ACTIVITY_COPY] = "copy",     [ACTIVITY_CALL] = "function",
+        [ACTIVITY_MESSAGE] = "message", [ACTIVITY_UPKEEP] = "upkeep", [ACTIVITIES] = "run"};
     open_event("X", slice->name, slice->at.lane, file);
     fprintf(file, ",\"cat\":\"%s\",\"ts\":%.3f,\"dur\":%.3f", categories[slice->activity],
             microseconds(slice->at.begin - trace->origin),

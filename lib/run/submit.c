@@ -206,13 +206,15 @@ static cldag_status do_on_host(struct replayer *replayer, struct lane *lane, con
     if (lane->copier) {
         command_copy_on_host(
             run->binding, index, lane->copier,
-            instruction->operation == OP_COPY ? witness_copy(replayer->witness, span) : NULL);
+            instruction->operation == OP_COPY ? witness_job(replayer->witness, span) : NULL);
         lane_submitted(lane, index, held[HELD_SERIAL], NULL);
         return CLDAG_OK;
     }
     if (lane->network) {
         void *message;
         TRY(blame_instruction(replayer, index, command_post(run->binding, index, &message)));
+        if (instruction->operation != OP_MARK)
+            (void)witness_job(replayer->witness, span);
         lane_posted(lane, index, held[HELD_SERIAL], message);
         return CLDAG_OK;
     }
@@ -224,7 +226,8 @@ static cldag_status do_on_host(struct replayer *replayer, struct lane *lane, con
     if (instruction->operation == OP_CALL)
         status = function_call(run->runner, run->binding, index,
                                held + HELD_WAITS + instruction->wait_count, NULL);
-    if (instruction->operation == OP_CALL || instruction->operation == OP_ZERO)
+    if (instruction->operation == OP_CALL || instruction->operation == OP_ZERO ||
+        instruction->operation == OP_COPY)
         witness_deed(replayer->witness, span);
     TRY(blame_instruction(replayer, index, status));
     progress_advance(&run->progress, lane->index, held[HELD_SERIAL], 1);

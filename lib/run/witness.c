@@ -10,7 +10,7 @@ enum { BATCH_LIMIT = 256, BATCH_NANOSECONDS = 100000000 };
 
 struct sighting {
     struct time_span span;
-    cl_event event, stamp; /* as in struct probe; NULL for a copier's job */
+    cl_event event, stamp; /* as in struct probe; NULL for a job */
 };
 
 /* A lane's commands in flight. Each is one of its flights. */
@@ -134,7 +134,7 @@ cldag_status witness_command(struct witness *witness, struct time_span span, int
     return CLDAG_OK;
 }
 
-struct time_span *witness_copy(struct witness *witness, struct time_span span)
+struct time_span *witness_job(struct witness *witness, struct time_span span)
 {
     return witness ? &expect(witness, span)->span : NULL;
 }
@@ -175,6 +175,15 @@ static void read_command(struct witness *witness, const struct sighting *sightin
     add(witness, span, limits);
 }
 
+/* Several messages are under way at once, and each gets the time since the one before. */
+static void add_job(struct witness *witness, struct time_span span, int64_t seen)
+{
+    struct track *const track = witness->tracks[span.lane];
+    span.begin = max_i64(span.begin, track->last_end);
+    span.end = track->last_end = lane_has_messages(span.lane) ? seen : span.end;
+    add(witness, span, (struct limits){.seen = seen});
+}
+
 void witness_collect(struct witness *witness, uint32_t lane, uint64_t serial)
 {
     if (!witness)
@@ -190,7 +199,7 @@ void witness_collect(struct witness *witness, uint32_t lane, uint64_t serial)
         if (sighting->event)
             read_command(witness, sighting, now);
         else
-            add(witness, sighting->span, (struct limits){.seen = now});
+            add_job(witness, sighting->span, now);
         event_release(sighting->event);
         event_release(sighting->stamp);
         track->first = (track->first + 1) % FLIGHT_LIMIT;

@@ -27,8 +27,9 @@ static inline bool witness_wants(const struct witness *witness,
 cldag_status witness_command(struct witness *witness, struct time_span span, int64_t submitted,
                              const struct probe *probe);
 
-/* Gives a copier's next job a span to fill in. */
-struct time_span *witness_copy(struct witness *witness, struct time_span span);
+/* For a copier's next job, which fills in the span that this gives. Or for a message, which lasts
+ * until it is seen to be done. */
+struct time_span *witness_job(struct witness *witness, struct time_span span);
 
 /* Something that the thread did itself, and that ends now. */
 void witness_deed(struct witness *witness, struct time_span span);

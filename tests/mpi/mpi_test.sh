@@ -45,4 +45,14 @@ expect 2 'redblack: ' on 2 examples/redblack --size none
 expect 0 '^1$' grep -c '^redblack: ' <<<"$output"
 expect 0 '(verified: 129 rows of 97 pixels.*){3}' on 3 tests/mpi/edges "$work/poisson.png" "$work/edges.png"
 
+# Each rank reports on its own device, in a file of its own.
+CLDAG_STATS=1 CLDAG_TRACE=$work/run.svg CLDAG_DOT=$work/graph.dot \
+    expect 0 'cldag on rank 1: ' on 2 examples/redblack --kernel textbook --size 129x97
+expect 0 '^device 1$' xmllint --xpath 'string(//*[@class="place"])' "$work/run.rank1.svg"
+expect 0 '^true$' xmllint --xpath 'boolean(//*[contains(*, " from device 0 to device 1 ")])' \
+    "$work/run.rank1.svg"
+expect 0 ' on devices 0, 1' dot -Tplain "$work/graph.rank0.dot"
+mkdir "$work/taken.rank1"
+CLDAG_DOT=$work/taken expect 1 '(taken.rank1": Is a directory.*){2}' on 2 tests/mpi/vector_sum
+
 print_totals
