@@ -369,8 +369,9 @@ cldag_status cldag_plan(cldag_graph *graph);
 
 /* Predicts the seconds of a run from what earlier runs have measured, and else from estimates. With
  * `like` NULL, it is the next run here. Otherwise it is a repeated run on an imagined machine of
- * `count` separate devices, of which number i is like this context's device like[i]. Host functions
- * count as instant, an if takes its first branch, and a while loop runs at most 100 times. */
+ * `count` separate devices (1 to 1024), of which number i is like this context's device like[i].
+ * Host functions count as instant, an if takes its first branch, and a while loop runs at most 100
+ * times. */
 cldag_status cldag_predict(cldag_graph *graph, const size_t *like, size_t count, double *seconds);
 
 /* Queues a run and returns at once. Its host arrays are in use until it ends. Editing the graph or

@@ -4,7 +4,7 @@
  * into a few whole subtrees, which the device that holds the run reduces by itself; `finish` joins
  * the subtrees of all the runs. A pass climbs BLOCK_BITS levels, and the last up to two more.
  *
- * The host defines INPUT, VALUE, IDENTITY, BLOCK_BITS, GROUP, SLOTS, MOST_RUNS, one of IS_SUM,
+ * The host defines INPUT, VALUE, IDENTITY, BLOCK_BITS, GROUP, SLOTS, JOINED_RUNS, one of IS_SUM,
  * IS_MIN, IS_MAX and IS_OR, and FACTORS: 1, or 2 for the products of a and b. */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -198,27 +198,32 @@ kernel void reduce_by_group(global const input *a, global const input *b, global
 }
 
 typedef struct {
-    ulong runs, ends[MOST_RUNS];
+    ulong source, target; /* where the first run's subtrees start, and where the new ones go */
+    ulong begin, runs, ends[JOINED_RUNS];
 } cuts;
 
-kernel void finish(global const value *subtrees, global value *result, cuts c)
+/* Makes one run of several that follow each other. That of all the elements is one subtree. */
+kernel void finish(global const value *subtrees, global value *joined, cuts c)
 {
     value stack[SLOTS];
     int height = 0;
-    ulong begin = 0;
+    ulong begin = c.begin;
     for (ulong run = 0; run < c.runs; run++) {
-        for (global const value *next = subtrees + run * SLOTS; begin < c.ends[run]; next++) {
-            const uint bits = subtree_bits(begin, c.ends[run]);
+        for (global const value *next = subtrees + c.source + run * SLOTS; begin < c.ends[run];
+             next++) {
+            const ulong leaves = 1UL << subtree_bits(begin, c.ends[run]);
             value v = *next;
-            for (ulong carry = begin >> bits; carry & 1; carry >>= 1) {
+            for (ulong at = begin, size = leaves; (at & size) && at - size >= c.begin;
+                 at -= size, size *= 2) {
                 const value left = stack[--height];
                 v = COMBINE(left, v);
             }
             stack[height++] = v;
-            begin += 1UL << bits;
+            begin += leaves;
         }
     }
-    *result = stack[0];
+    for (int i = 0; i < height; i++)
+        joined[c.target + i] = stack[i];
 }
 
 /* These two serve the private copies of an accumulating argument. */

@@ -4,18 +4,16 @@ library_sources = \
 	lib/api/elements.c lib/api/environment.c lib/api/environment.h lib/api/error.c \
 	lib/api/execute.c lib/api/forecast.c lib/api/forecast.h lib/api/graph.c lib/api/handles.c \
 	lib/api/handles.h lib/api/launch.c lib/api/ledger.c lib/api/ledger.h lib/api/loads.c \
-	lib/api/loads.h lib/api/node.c lib/api/null.c lib/api/null.h lib/api/pinned.c \
-	lib/api/plans.c lib/api/plans.h lib/api/program.c lib/api/queue.c lib/api/queue.h \
-	lib/api/reduce.c lib/api/snapshot.c lib/api/snapshot.h lib/api/transfer.c \
-	lib/api/tuning.c lib/api/tuning.h lib/api/values.c lib/api/version.c \
+	lib/api/loads.h lib/api/name.c lib/api/node.c lib/api/null.c lib/api/null.h \
+	lib/api/pinned.c lib/api/plans.c lib/api/plans.h lib/api/program.c lib/api/queue.c \
+	lib/api/queue.h lib/api/reduce.c lib/api/report_file.c lib/api/report_file.h \
+	lib/api/reports.c lib/api/reports.h lib/api/snapshot.c lib/api/snapshot.h \
+	lib/api/transfer.c lib/api/tuning.c lib/api/tuning.h lib/api/values.c lib/api/version.c \
 	lib/api/ranks/agree.c lib/api/ranks/join.c lib/api/ranks/ranks.h \
-	lib/api/name.c \
-	lib/api/report_file.c lib/api/report_file.h lib/api/reports.c lib/api/reports.h \
 	lib/base/arena.c lib/base/arena.h lib/base/array.c lib/base/array.h lib/base/clock.h \
 	lib/base/error.c lib/base/error.h lib/base/hash.h lib/base/integer.h lib/base/numbering.c \
-	lib/base/numbering.h lib/base/object.h lib/base/text.c lib/base/text.h \
-	lib/base/transport.h lib/base/type.c lib/base/type.h \
-	lib/base/plain.c lib/base/plain.h \
+	lib/base/numbering.h lib/base/object.h lib/base/plain.c lib/base/plain.h lib/base/text.c \
+	lib/base/text.h lib/base/transport.h lib/base/type.c lib/base/type.h \
 	lib/cache/entry.c lib/cache/entry.h lib/cache/folder.c lib/cache/folder.h lib/cache/key.c \
 	lib/cache/key.h lib/cache/store.c lib/cache/store.h \
 	lib/compile/compile.c lib/compile/compile.h lib/compile/compiler.h lib/compile/conflict.c \
@@ -42,8 +40,8 @@ library_sources = \
 	lib/compile/place/precedence.h lib/compile/place/rank.c lib/compile/place/split.c \
 	lib/compile/place/split.h lib/compile/place/unlike.c lib/compile/place/upload.c \
 	lib/compile/ranks/identify.c lib/compile/ranks/localize.c \
-	lib/compile/wait/depend.c lib/compile/wait/history.c lib/compile/wait/history.h \
-	lib/compile/wait/mark.c \
+	lib/compile/wait/clocks.c lib/compile/wait/clocks.h lib/compile/wait/depend.c \
+	lib/compile/wait/history.c lib/compile/wait/history.h lib/compile/wait/mark.c \
 	lib/geometry/band.c lib/geometry/band.h lib/geometry/blocks.h lib/geometry/bound.c \
 	lib/geometry/bound.h lib/geometry/bound_parse.c lib/geometry/bound_parse.h \
 	lib/geometry/box.h lib/geometry/footprint.h lib/geometry/footprint_evaluate.c \
@@ -53,10 +51,10 @@ library_sources = \
 	lib/geometry/stride.h \
 	lib/graph/argument.c lib/graph/argument.h lib/graph/argument_buffer.c \
 	lib/graph/argument_value.c lib/graph/buffer.c lib/graph/buffer.h lib/graph/graph.c \
-	lib/graph/graph.h lib/graph/node.c lib/graph/pool.c lib/graph/pool.h \
-	lib/graph/reduction.h \
-	lib/graph/name.c lib/graph/name.h \
-	lib/machine/book.c lib/machine/book.h lib/machine/machine.c lib/machine/machine.h \
+	lib/graph/graph.h lib/graph/name.c lib/graph/name.h lib/graph/node.c lib/graph/pool.c \
+	lib/graph/pool.h lib/graph/reduction.h \
+	lib/machine/book.c lib/machine/book.h lib/machine/device_set.h lib/machine/machine.c \
+	lib/machine/machine.h lib/machine/packed_set.c lib/machine/packed_set.h \
 	lib/machine/select.c lib/machine/select.h \
 	lib/opencl/binary.c lib/opencl/binary.h lib/opencl/build.c lib/opencl/build.h \
 	lib/opencl/call.c lib/opencl/call.h lib/opencl/copy.c lib/opencl/discover.c \
@@ -65,10 +63,9 @@ library_sources = \
 	lib/opencl/parameters.c lib/opencl/parameters.h lib/opencl/program.c lib/opencl/program.h \
 	lib/opencl/queue.c lib/opencl/queue.h lib/opencl/signature.c lib/opencl/slab.c \
 	lib/opencl/slab.h \
-	lib/plan/access.c lib/plan/costs.c lib/plan/costs.h lib/plan/overlap.c lib/plan/plan.c \
-	lib/plan/plan.h lib/plan/predict.c lib/plan/predict.h lib/plan/readings.c lib/plan/task.h \
-	lib/plan/obstacle.c lib/plan/obstacle.h \
-	lib/plan/span.h \
+	lib/plan/access.c lib/plan/costs.c lib/plan/costs.h lib/plan/obstacle.c \
+	lib/plan/obstacle.h lib/plan/overlap.c lib/plan/plan.c lib/plan/plan.h lib/plan/predict.c \
+	lib/plan/predict.h lib/plan/readings.c lib/plan/span.h lib/plan/task.h \
 	lib/plan/verify/checks.h lib/plan/verify/deeds.c lib/plan/verify/executions.c \
 	lib/plan/verify/form.c lib/plan/verify/likeness.c lib/plan/verify/members.c \
 	lib/plan/verify/order.c lib/plan/verify/pieces.c lib/plan/verify/sequence.c \
@@ -88,8 +85,7 @@ library_sources = \
 	lib/run/provision.c lib/run/provision.h lib/run/replay.c lib/run/replayer.h \
 	lib/run/residence.c lib/run/residence.h lib/run/runner.c lib/run/runner.h \
 	lib/run/stores.c lib/run/stores.h lib/run/submit.c lib/run/team.c lib/run/team.h \
-	lib/run/view.c lib/run/view.h lib/run/walk.c \
-	lib/run/witness.c lib/run/witness.h \
+	lib/run/view.c lib/run/view.h lib/run/walk.c lib/run/witness.c lib/run/witness.h \
 	lib/run/check/checker.c lib/run/check/checker.h lib/run/check/probe.c \
 	lib/run/check/probe.h lib/run/check/stand_in.c lib/run/check/trial.c \
 	lib/run/check/trial.h lib/run/check/verdict.c lib/run/check/verdict.h \

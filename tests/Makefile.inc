@@ -164,6 +164,8 @@ include tests/fuzz/Makefile.inc
 
 test_programs += tests/machine/select_test
 tests_machine_select_test_LDADD = $(internal_test_libs)
+test_programs += tests/machine/sets_test
+tests_machine_sets_test_LDADD = $(internal_test_libs)
 
 ## The verifier
 
@@ -277,6 +279,8 @@ test_programs += tests/schedule/placement_test
 tests_schedule_placement_test_LDADD = $(scene_test_libs)
 test_programs += tests/schedule/scaling_test
 tests_schedule_scaling_test_LDADD = $(scene_test_libs)
+test_programs += tests/schedule/wide_test
+tests_schedule_wide_test_LDADD = $(scene_test_libs)
 test_programs += tests/schedule/streaming_test
 tests_schedule_streaming_test_LDADD = $(limited_test_libs)
 test_programs += tests/schedule/tuning_test

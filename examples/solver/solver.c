@@ -209,6 +209,11 @@ cldag_graph *solver_graph(const struct solver *solver)
     return solver->iterate;
 }
 
+const struct passes *solver_passes(const struct solver *solver)
+{
+    return &solver->passes;
+}
+
 void solver_describe(const struct solver *solver)
 {
     const struct passes *passes = &solver->passes;

@@ -26,8 +26,9 @@ bool solver_iterate(struct solver *solver, size_t iterations, struct outcome *ou
 
 bool solver_fetch(struct solver *solver, struct grid *result);
 
-/* The graph of the last iterations. Only solver.c has this. */
+/* The graph of the last iterations, and what it is built from. Only solver.c has these. */
 struct cldag_graph *solver_graph(const struct solver *solver);
+const struct passes *solver_passes(const struct solver *solver);
 
 /* Prints how and where the last iterations ran. */
 void solver_describe(const struct solver *solver);

@@ -33,7 +33,8 @@ static cldag_status adopt(cldag_buffer *buffer, cl_mem memory)
     described->is_external = true;
     TRY(residence_adopt(&buffer->handle.context->runner.residences[0], &buffer->tenants[0], memory,
                         (size_t)box_volume(&described->extent) * described->element_size));
-    return region_map_set(&described->layout, &described->extent, device_bit(0));
+    return region_map_set(&described->layout, &described->extent,
+                          packed_of(context_machine(buffer->handle.context), 0));
 }
 
 /* `memory` is NULL for a buffer of cldag's own. */

@@ -72,10 +72,10 @@ cldag_status built_in_for_reduction(cldag_context *context, const struct reducti
     struct built_in wanted = {0};
     (void)snprintf(wanted.options, sizeof wanted.options,
                    "-DINPUT=%s -DVALUE=%s -DIS_%s -DIDENTITY=%s -DFACTORS=%d -DBLOCK_BITS=%d "
-                   "-DGROUP=%d -DSLOTS=%d -DMOST_RUNS=%d",
+                   "-DGROUP=%d -DSLOTS=%d -DJOINED_RUNS=%d",
                    type_name(form->input), type_name(value), operators[form->operation],
                    identity(value, form->operation), form->factors, REDUCE_BLOCK_BITS, REDUCE_GROUP,
-                   REDUCE_SLOTS, REDUCE_MOST_RUNS);
+                   REDUCE_SLOTS, REDUCE_JOINED_RUNS);
     return find(context, text, wanted, name, kernel);
 }
 

@@ -57,7 +57,7 @@ static cldag_status report_plan(const struct execution *execution)
     if (context->plan_reported == execution->ready->number)
         return CLDAG_OK;
     context->plan_reported = 0;
-    TRY(report_loads(&execution->whole));
+    TRY(report_loads(&execution->whole, context_machine(context)));
     context->plan_reported = execution->ready->number;
     return CLDAG_OK;
 }

@@ -17,17 +17,19 @@ static cldag_status predict_here(cldag_graph *graph, double *seconds)
     return status;
 }
 
+/* On failure too, the caller frees `imagined`. */
 static cldag_status imagine(const struct machine *real, const struct forecast *forecast,
                             struct machine *imagined)
 {
-    *imagined = *real;
+    const size_t count = forecast->like ? forecast->count : real->device_count;
+    if (count < 1 || count > DEVICE_LIMIT)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "an imagined machine has 1 to %d devices, not %zu",
+                    DEVICE_LIMIT, count);
+    TRY(machine_copy(imagined, real, (uint32_t)count));
     imagined->rank = EVERY_RANK;
     if (!forecast->like)
         return CLDAG_OK;
-    if (forecast->count < 1 || forecast->count > DEVICE_LIMIT)
-        return FAIL(CLDAG_ERROR_ARGUMENT, "an imagined machine has 1 to %d devices, not %zu",
-                    DEVICE_LIMIT, forecast->count);
-    imagined->device_count = imagined->domain_count = (uint32_t)forecast->count;
+    imagined->domain_count = imagined->device_count;
     for (uint32_t i = 0; i < imagined->device_count; i++) {
         if (forecast->like[i] >= real->device_count)
             return FAIL(CLDAG_ERROR_ARGUMENT,
@@ -66,11 +68,13 @@ cldag_status forecast_make(cldag_graph *graph, const struct forecast *forecast)
     /* A plan of one rank's own would be out of step with the others', and lack their work. */
     if (!forecast->like && !machine_is_shared(context_machine(graph->handle.context)))
         return predict_here(graph, forecast->seconds);
-    struct machine machine;
+    struct machine machine = {0};
     struct plan plans[2] = {{0}};
-    TRY(imagine(context_machine(graph->handle.context), forecast, &machine));
-    const cldag_status status = predict_elsewhere(graph, &machine, plans, forecast->seconds);
+    cldag_status status = imagine(context_machine(graph->handle.context), forecast, &machine);
+    if (status == CLDAG_OK)
+        status = predict_elsewhere(graph, &machine, plans, forecast->seconds);
     plan_free(&plans[0]);
     plan_free(&plans[1]);
+    machine_free(&machine);
     return status;
 }

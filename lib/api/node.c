@@ -61,11 +61,12 @@ static struct outcome outcome_of(const cldag_node *node, size_t device)
 {
     if (!node || context_enter(graph_context(node->graph)) != CLDAG_OK)
         return (struct outcome){0};
-    struct outcome outcome = {device_set_count(node->devices), 0, node->why_whole};
-    if (node_is_launch(node) && device < DEVICE_LIMIT &&
-        (node->devices & device_bit((uint32_t)device))) {
+    const struct machine *const machine = context_machine(graph_context(node->graph));
+    struct outcome outcome = {packed_count(machine, node->devices), 0, node->why_whole};
+    if (node_is_launch(node) && device < machine->device_count &&
+        packed_has(machine, node->devices, (uint32_t)device)) {
         double all = 0;
-        DEVICE_SET_EACH (other, outcome.devices > 1 && node->items ? node->devices : 0)
+        PACKED_SET_EACH (other, machine, outcome.devices > 1 && node->items ? node->devices : 0)
             all += node->items[other];
         outcome.share = all > 0 ? node->items[device] / all : 1;
     }

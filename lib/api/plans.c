@@ -104,7 +104,7 @@ static cldag_status make(cldag_graph *graph, bool is_repeated, struct ready_plan
     const struct compile_options options = {
         .book = ledger_book(&context->ledger),
         .cost_values = tuning->cost_values,
-        .devices = tuning->devices,
+        .lone_device = tuning->lone_device,
         .is_repeated = is_repeated,
         .assumed_layouts = is_repeated ? tuning->anchor : NULL,
         .merges = tuning->merges || context_machine(context)->merge == MERGE_ALWAYS,

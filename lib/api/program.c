@@ -23,6 +23,7 @@ static cldag_status build(cldag_program *program, source_reader *read, const cha
     struct source source;
     TRY(read(input, options, &source));
     program->program.source = source;
+    TRY(program_begin(driver, &program->program));
     struct team builders;
     team_init(&builders, driver);
     builders.stays_put = true;

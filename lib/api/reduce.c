@@ -38,7 +38,7 @@ static cldag_status find_kernels(cldag_context *context, const struct reduction_
 static cldag_status make_temporary(const cldag_buffer *result, int64_t row, cldag_buffer **made)
 {
     cldag_context *const context = result->handle.context;
-    const cldag_shape shape = CLDAG_SHAPE(REDUCE_MOST_RUNS, row);
+    const cldag_shape shape = CLDAG_SHAPE(REDUCE_ROWS, row);
     TRY(buffer_make(context, result->buffer.type, &shape, made));
     (*made)->buffer.is_temporary = true;
     return CLDAG_OK;

@@ -197,10 +197,11 @@ cldag_status watch_plan(struct watch *watch, const struct planned_graph *graph,
 static cldag_status add_run(const struct watch *watch)
 {
     struct recording *const recording = watch->recording;
-    for (size_t device = 0; device < cldag_device_count(watch->context); device++) {
+    const device_set own = own_devices(context_machine(watch->context));
+    DEVICE_SET_EACH (device, &own) {
         struct residence *const residence = &watch->context->runner.residences[device];
         pthread_mutex_lock(&residence->lock);
-        recording->memory[device] = residence->bytes;
+        recording->memory[own_slot(device)] = residence->bytes;
         pthread_mutex_unlock(&residence->lock);
     }
     cldag_status status = recording_finish(recording);

@@ -50,7 +50,7 @@ void tuning_clear(struct tuning *tuning)
 /* Only shares between devices are sensitive to small changes. */
 static double tolerance(const struct tuning *tuning, const struct plan *plan)
 {
-    return (device_set_count(plan->kernel_devices) > 1 ? FIRST_TOLERANCE : LONE_TOLERANCE) *
+    return (device_set_count(&plan->kernel_devices) > 1 ? FIRST_TOLERANCE : LONE_TOLERANCE) *
            pow(TOLERANCE_GROWTH, tuning->replans);
 }
 
@@ -98,12 +98,12 @@ static cldag_status review_merging(struct tuning *tuning, const struct plan *pla
                                    bool *has_changed)
 {
     const uint64_t runs = book_uses(book, merging_subject(tuning));
-    if (machine->merge != MERGE_AUTO || tuning->merges || !plan->kernel_devices ||
-        runs < tuning->merge_review)
+    if (machine->merge != MERGE_AUTO || tuning->merges ||
+        device_set_is_empty(&plan->kernel_devices) || runs < tuning->merge_review)
         return CLDAG_OK;
     struct costs costs = plan->costs;
     TRY(costs_look_up(&costs, machine, book, &costs.values));
-    const uint32_t device = device_set_next(plan->kernel_devices, 0);
+    const uint32_t device = device_set_next(&plan->kernel_devices, 0);
     const double saving = costs_merging(&costs, machine, device, false);
     const double owed =
         (book_find(book, merging_subject(tuning)) ? CACHED_BUILD_SECONDS : BUILD_SECONDS) -
@@ -122,16 +122,16 @@ static bool holds_trials(const struct machine *machine)
     return machine->device_count > 1 && machine->split != SPLIT_ALWAYS && machine->rank_count < 2;
 }
 
-static uint64_t trial_subject(const struct tuning *tuning, device_set devices)
+static uint64_t trial_subject(const struct tuning *tuning, uint32_t lone_device)
 {
-    return hash_number(tuning->fingerprint + tuning->merges, devices);
+    return hash_number(tuning->fingerprint + tuning->merges, lone_device);
 }
 
 /* 0 until the trial is over. */
 static double trial_seconds(const struct tuning *tuning, const struct book *book,
-                            device_set devices)
+                            uint32_t lone_device)
 {
-    const struct readings *const readings = book_find(book, trial_subject(tuning, devices));
+    const struct readings *const readings = book_find(book, trial_subject(tuning, lone_device));
     return readings && readings->count >= TRIAL_RUNS ? readings_least(readings) : 0;
 }
 
@@ -139,47 +139,51 @@ static double trial_seconds(const struct tuning *tuning, const struct book *book
 static device_set find_rivals(const struct tuning *tuning, const struct plan *plan,
                               const struct machine *machine)
 {
-    const bool is_alone = tuning->devices == 0 && device_set_count(plan->kernel_devices) == 1;
-    device_set rivals = 0;
+    const bool is_alone = tuning->lone_device == 0 && device_set_count(&plan->kernel_devices) == 1;
+    device_set rivals = is_alone ? plan->kernel_devices : (device_set){0};
     for (uint32_t device = 0; device < machine->device_count; device++) {
         bool is_new = true;
-        DEVICE_SET_EACH (other, (device_bit(device) - 1) | (is_alone ? plan->kernel_devices : 0))
+        DEVICE_SET_EACH (other, &rivals)
             is_new &= machine->devices[other].model != machine->devices[device].model;
-        rivals |= is_new ? device_bit(device) : 0;
+        if (is_new)
+            device_set_add(&rivals, device);
     }
+    if (is_alone)
+        device_set_remove(&rivals, device_set_next(&plan->kernel_devices, 0));
     return rivals;
 }
 
-static device_set choose_devices(const struct tuning *tuning, const struct plan *plan,
-                                 const struct machine *machine, const struct book *book)
+static uint32_t choose_lone_device(const struct tuning *tuning, const struct plan *plan,
+                                   const struct machine *machine, const struct book *book)
 {
-    device_set best = 0;
+    uint32_t best = 0;
     double best_seconds = trial_seconds(tuning, book, 0);
     if (best_seconds == 0)
         return 0;
-    if (tuning->devices && trial_seconds(tuning, book, tuning->devices) == 0)
-        return tuning->devices;
+    if (tuning->lone_device && trial_seconds(tuning, book, tuning->lone_device) == 0)
+        return tuning->lone_device;
     double least_predicted = INFINITY;
     for (uint32_t device = 0; device < machine->device_count; device++)
         least_predicted = fmin(least_predicted, costs_alone(&plan->costs, machine, device));
-    DEVICE_SET_EACH (device, find_rivals(tuning, plan, machine)) {
-        const double seconds = trial_seconds(tuning, book, device_bit(device));
+    const device_set rivals = find_rivals(tuning, plan, machine);
+    DEVICE_SET_EACH (device, &rivals) {
+        const double seconds = trial_seconds(tuning, book, device + 1);
         if (seconds == 0 &&
             costs_alone(&plan->costs, machine, device) -
                     (tuning->merges ? costs_merging(&plan->costs, machine, device, false) : 0) <
                 MODEL_ERROR * fmin(best_seconds, MODEL_ERROR * least_predicted) &&
             plan_fits_alone(plan, &machine->devices[device]))
-            return device_bit(device);
+            return device + 1;
         if (seconds > 0 && seconds < best_seconds) {
-            best = device_bit(device);
+            best = device + 1;
             best_seconds = seconds;
         }
     }
     /* The first switch only starts a trial, and each later one has to gain twice as much. */
     const double margin = FIRST_TOLERANCE / 2 * pow(2, tuning->switches);
-    return best_seconds * (1 + margin) < trial_seconds(tuning, book, tuning->devices)
+    return best_seconds * (1 + margin) < trial_seconds(tuning, book, tuning->lone_device)
                ? best
-               : tuning->devices;
+               : tuning->lone_device;
 }
 
 cldag_status tuning_review(struct tuning *tuning, const struct plan *plan,
@@ -192,11 +196,11 @@ cldag_status tuning_review(struct tuning *tuning, const struct plan *plan,
         TRY(review_merging(tuning, plan, machine, book, has_changed));
     const bool is_settled = tuning->runs == 0 || tuning->runs_since_change >= TRIAL_RUNS;
     if (!*has_changed && is_settled && holds_trials(machine) && !plan->has_pins &&
-        plan->kernel_devices) {
-        const device_set devices = choose_devices(tuning, plan, machine, book);
-        *has_changed = devices != tuning->devices;
+        !device_set_is_empty(&plan->kernel_devices)) {
+        const uint32_t chosen = choose_lone_device(tuning, plan, machine, book);
+        *has_changed = chosen != tuning->lone_device;
         tuning->switches += *has_changed;
-        tuning->devices = devices;
+        tuning->lone_device = chosen;
     }
     if (*has_changed) {
         drop_anchor(tuning);
@@ -211,7 +215,7 @@ cldag_status tuning_review(struct tuning *tuning, const struct plan *plan,
 bool tuning_wants_timing(const struct tuning *tuning, struct ledger *ledger)
 {
     const uint64_t uses =
-        book_count_use(ledger_book(ledger), trial_subject(tuning, tuning->devices));
+        book_count_use(ledger_book(ledger), trial_subject(tuning, tuning->lone_device));
     return ((uses & (uses - 1)) == 0 || tuning->timings_due > 0 ||
             (tuning->runs > 0 && tuning->runs_since_change == 0)) &&
            ledger_can_afford_timing(ledger);
@@ -233,7 +237,7 @@ static void watch_for_slowdown(struct tuning *tuning, const struct run_outcome *
  * then. The runs alone are counted in the book, since they may be those of many short processes. */
 static void age_verdict(struct tuning *tuning, struct ledger *ledger)
 {
-    const uint64_t subject = ~trial_subject(tuning, tuning->devices);
+    const uint64_t subject = ~trial_subject(tuning, tuning->lone_device);
     const struct readings *const counted = book_find(&ledger->book, subject);
     const uint64_t runs = counted ? (uint64_t)counted->values[0] + 1 : 1;
     book_add(&ledger->book, subject, (double)runs);
@@ -248,13 +252,13 @@ void tuning_record(struct tuning *tuning, const struct machine *machine, struct 
                    const struct run_outcome *outcome)
 {
     const bool is_on_trial =
-        holds_trials(machine) && trial_seconds(tuning, &ledger->book, tuning->devices) == 0;
+        holds_trials(machine) && trial_seconds(tuning, &ledger->book, tuning->lone_device) == 0;
     book_count_use(&ledger->book, merging_subject(tuning));
     if (tuning->merges && tuning->runs_since_change == 0)
         book_add(&ledger->book, merging_subject(tuning), 1);
     if (machine->device_count > 1)
         watch_for_slowdown(tuning, outcome);
-    if (tuning->devices)
+    if (tuning->lone_device)
         age_verdict(tuning, ledger);
     tuning->runs++;
     tuning->runs_since_change++;
@@ -264,7 +268,8 @@ void tuning_record(struct tuning *tuning, const struct machine *machine, struct 
     ledger->timed_commands += outcome->timed_commands;
     const double slowed = fmax(outcome->timed_commands, (double)outcome->observed_commands);
     if (holds_trials(machine) && outcome->seconds >= NEGLIGIBLE_TIMING * slowed)
-        book_add(&ledger->book, trial_subject(tuning, tuning->devices), outcome->typical_seconds);
+        book_add(&ledger->book, trial_subject(tuning, tuning->lone_device),
+                 outcome->typical_seconds);
     if (outcome->timed_commands > 0 || is_on_trial) {
         ledger->has_news = true;
         ledger_save_soon(ledger);

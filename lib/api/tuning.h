@@ -19,7 +19,7 @@ struct tuning {
      * it still did, or each might leave it in a new way that needs yet another plan. */
     struct region_map *anchor;
     size_t anchor_count;
-    device_set devices;   /* one alone, or 0 for the compiler's choice */
+    uint32_t lone_device; /* plus one; 0 for the compiler's choice */
     uint64_t fingerprint; /* of the work and the machine */
     bool merges;
     uint64_t merge_review; /* the number of runs at which to ask about that again */

@@ -19,6 +19,10 @@ void *arena_copy(struct arena *arena, const void *original, size_t bytes);
 #define ARENA_KEEP(arena, pointer, original)                                                       \
     ((*(pointer) = arena_copy(arena, original, sizeof *(original))) ? CLDAG_OK : CLDAG_ERROR_MEMORY)
 
+/* Sets *pointer to `count` zeroed items. */
+#define ARENA_ALLOCATE(arena, pointer, count)                                                      \
+    ((*(pointer) = arena_take(arena, (count) * sizeof **(pointer))) ? CLDAG_OK : CLDAG_ERROR_MEMORY)
+
 void arena_free(struct arena *arena);
 
 #endif

@@ -6,7 +6,7 @@ cldag_status add_argument(struct plan *plan, const struct task_argument *argumen
     return ARRAY_PUSH(&plan->arguments, *argument);
 }
 
-cldag_status add_task(struct compiler *compiler, const struct task *task, uint8_t pin)
+cldag_status add_task(struct compiler *compiler, const struct task *task, uint16_t pin)
 {
     struct plan *const plan = compiler->plan;
     TRY(ARRAY_PUSH(&plan->tasks, *task));
@@ -56,8 +56,9 @@ cldag_status compile(const struct graph *graph, const struct machine *machine,
     struct compiler compiler = {.machine = machine,
                                 .options = options,
                                 .plan = plan,
-                                .devices =
-                                    options->devices ? options->devices : machine_devices(machine)};
+                                .devices = options->lone_device
+                                               ? device_set_of(options->lone_device - 1)
+                                               : machine_devices(machine)};
     const cldag_status status = run_passes(&compiler, graph);
 
     ARRAY_EACH (struct region_map, destinations, &compiler.destinations)
@@ -65,6 +66,7 @@ cldag_status compile(const struct graph *graph, const struct machine *machine,
     ARRAY_FREE(&compiler.destinations);
     ARRAY_FREE(&compiler.parts);
     arena_free(&compiler.edges);
+    arena_free(&compiler.tables);
     ARRAY_FREE(&compiler.notes);
     ARRAY_FREE(&compiler.accesses);
     ARRAY_FREE(&compiler.regions);

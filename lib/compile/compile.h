@@ -11,7 +11,7 @@ struct compile_options {
     const struct book *book;
     /* Those of an earlier plan for the same graph and machine, to use instead of the book's. */
     const double *cost_values;
-    device_set devices; /* for the nodes that are not pinned; 0 for all */
+    uint32_t lone_device; /* plus one, for the nodes that are not pinned; 0 lets them use all */
     /* The graph runs again and again on the data that it leaves, so moving that once is cheap. */
     bool is_repeated;
     /* For each buffer, where placement is to assume that its data lies; or NULL. */

@@ -19,13 +19,13 @@ struct task_edge {
 
 /* What the passes know about a task beyond what the plan keeps. */
 struct task_notes {
-    uint8_t pin;        /* its own or a repeat's, or NOT_PINNED */
-    uint8_t part_count; /* of a kernel */
-    uint8_t device;     /* of one that has one part... */
-    uint8_t lane;       /* ...and which of the compute lanes there */
-    bool feeds_test;    /* a download that a condition waits for */
-    bool is_followed;   /* by an explicit edge */
-    uint32_t next;      /* the order of emission within a body, ending in NO_INDEX */
+    uint16_t pin;         /* its own or a repeat's, or NOT_PINNED */
+    uint16_t part_count;  /* of a kernel */
+    uint16_t device;      /* of one that has one part... */
+    uint8_t lane;         /* ...and which of the compute lanes there */
+    bool feeds_test : 1;  /* a download that a condition waits for */
+    bool is_followed : 1; /* by an explicit edge */
+    uint32_t next;        /* the order of emission within a body, ending in NO_INDEX */
     union {
         uint32_t first_child;  /* repeat */
         uint32_t first_part;   /* kernel with several */
@@ -40,8 +40,9 @@ struct compiler {
     struct plan *plan;
     ARRAY(struct task_notes) notes; /* for each task */
     struct arena edges;
+    struct arena tables; /* the passes' own, as from PER_DEVICE */
     part_list parts;
-    ARRAY(struct region_map) destinations; /* the device_set that gets each uploaded element */
+    ARRAY(struct region_map) destinations; /* the packed_set that gets each uploaded element */
     uint32_t first_task;                   /* to be emitted, or NO_INDEX */
     unsigned task_kinds;                   /* a bit for each that the graph has */
     device_set devices;                    /* that may be given work without a pin */
@@ -54,6 +55,11 @@ struct compiler {
     access_list accesses;
     region_list regions;
 };
+
+/* Sets *pointer to a zeroed item for each device. They last as long as the compiler, so this is for
+ * once in a pass. */
+#define PER_DEVICE(compiler, pointer)                                                              \
+    ARENA_ALLOCATE(&(compiler)->tables, pointer, (compiler)->plan->device_count)
 
 /* Lists the tasks, buffers and host arrays, to be emitted in that order. */
 cldag_status flatten(struct compiler *compiler, const struct graph *graph);
@@ -168,13 +174,13 @@ cldag_status add_argument(struct plan *plan, const struct task_argument *argumen
                           uint32_t *number);
 
 /* Appends a task with no body, and its notes. */
-cldag_status add_task(struct compiler *compiler, const struct task *task, uint8_t pin);
+cldag_status add_task(struct compiler *compiler, const struct task *task, uint16_t pin);
 
 /* The device for instructions that any device could run: one that has work anyway. */
 static inline uint32_t home_device(const struct compiler *compiler)
 {
-    const device_set busy = compiler->plan->kernel_devices;
-    return device_set_next(busy ? busy : compiler->devices, 0);
+    const device_set *const busy = &compiler->plan->kernel_devices;
+    return device_set_next(device_set_is_empty(busy) ? &compiler->devices : busy, 0);
 }
 
 #endif

@@ -4,9 +4,12 @@ cldag_status layout_add(struct compiler *compiler, struct region_map *layout, co
                         uint32_t device, bool skips_empty)
 {
     TRY(region_map_list(layout, box, &compiler->regions));
-    ARRAY_EACH (const struct region, region, &compiler->regions)
-        if (is_stale(region->value, device) || (region->value == 0 && !skips_empty))
-            TRY(region_map_set(layout, &region->box, region->value | device_bit(device)));
+    ARRAY_EACH (struct region, region, &compiler->regions) {
+        if (region->value ? !is_stale(compiler, region->value, device) : skips_empty)
+            continue;
+        TRY(packed_add(compiler->machine, &region->value, device));
+        TRY(region_map_set(layout, &region->box, region->value));
+    }
     return CLDAG_OK;
 }
 
@@ -19,7 +22,7 @@ cldag_status layout_write(struct compiler *compiler, struct region_map *layouts,
         ARRAY_EACH (const struct access, access, &compiler->accesses)
             if (access->writes)
                 TRY(region_map_set(&layouts[access->buffer], &access->box,
-                                   device_bit(part->device)));
+                                   packed_of(compiler->machine, part->device)));
     }
     return CLDAG_OK;
 }

@@ -4,9 +4,9 @@
 
 #include "compile/compiler.h"
 
-static inline bool is_stale(device_set holders, uint32_t device)
+static inline bool is_stale(const struct compiler *compiler, packed_set holders, uint32_t device)
 {
-    return holders != 0 && !(holders & device_bit(device));
+    return holders != 0 && !packed_has(compiler->machine, holders, device);
 }
 
 /* Adds `device` to the set of each element of `box`; to empty sets too, unless `skips_empty`.

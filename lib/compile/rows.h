@@ -12,10 +12,13 @@ enum {
 };
 
 /* Those of `devices` that are not estimated to be that slow; under SPLIT_ALWAYS, all. */
-device_set worthwhile_devices(const struct machine *machine, device_set devices);
+device_set worthwhile_devices(const struct machine *machine, const device_set *devices);
 
-/* The rows of a buffer that a device would get if they were shared among `devices` by speed. */
-struct box fair_rows(const struct machine *machine, device_set devices, uint32_t device,
+/* Gives each device the combined speed of those of `devices` up to it, itself included. */
+void add_up_rates(const struct machine *machine, const device_set *devices, double *rates_through);
+
+/* The rows of a buffer that a device would get if they were shared among those by speed. */
+struct box fair_rows(const struct machine *machine, const double *rates_through, uint32_t device,
                      const struct box *extent);
 
 /* The bytes in the rows that `accesses` span, counted for each access. */

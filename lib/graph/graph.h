@@ -6,7 +6,7 @@
 #include "graph/pool.h"
 #include "graph/reduction.h"
 
-enum { NOT_PINNED = UINT8_MAX, NESTING_LIMIT = 32, NODE_LIMIT = 1 << 24 };
+enum { NOT_PINNED = UINT16_MAX, NESTING_LIMIT = 32, NODE_LIMIT = 1 << 24 };
 
 enum __attribute__((packed)) node_kind {
     NODE_UPLOAD,
@@ -63,15 +63,15 @@ struct edge {
 
 struct cldag_node {
     enum node_kind kind;
-    uint8_t pin;
+    uint16_t pin;
     uint32_t position;
     struct graph *graph;
     struct object *held; /* the buffer or program that the node keeps alive */
     const struct edge *after;
 
     /* What the last run did. */
-    uint64_t devices;
-    double *items; /* that each device launched; NULL until a launch node has used several */
+    uint64_t devices; /* a packed_set of the context's machine */
+    double *items;    /* that each device launched; NULL until a launch node has used several */
     const char *why_whole;
 
     union { /* a node ends where its own kind's fields do */

@@ -81,7 +81,7 @@ cldag_status node_pin(cldag_node *node, size_t device, size_t device_count)
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "cannot pin to device %zu; the context has devices 0 to %zu", device,
                     device_count - 1);
-    node->pin = (uint8_t)device;
+    node->pin = (uint16_t)device;
     node->graph->edits++;
     return CLDAG_OK;
 }

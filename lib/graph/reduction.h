@@ -8,7 +8,9 @@ enum {
     REDUCE_BLOCK_BITS = 12,
     REDUCE_GROUP = 256,
     REDUCE_SLOTS = 96, /* a run of up to 2^48 elements has no more subtrees */
-    REDUCE_MOST_RUNS = 64
+    REDUCE_MOST_RUNS = 2048,
+    REDUCE_JOINED_RUNS = 32, /* by one launch, which makes a longer run of them */
+    REDUCE_ROWS = REDUCE_MOST_RUNS + 2 * REDUCE_MOST_RUNS / REDUCE_JOINED_RUNS
 };
 
 /* Its arguments. Levels and subtrees are temporary buffers with a row for each run of elements.

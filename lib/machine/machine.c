@@ -1,5 +1,8 @@
 #include "machine/machine.h"
 
+#include "base/array.h"
+#include "machine/packed_set.h"
+
 /* OpenCL reports no bandwidths. */
 void device_estimate(struct device *device, uint32_t megahertz)
 {
@@ -17,6 +20,36 @@ void device_estimate(struct device *device, uint32_t megahertz)
     gauges[GAUGE_HOST] = gauges[GAUGE_PAGEABLE] = 1 / 8e9;
     gauges[GAUGE_UPLOAD] = gauges[GAUGE_DOWNLOAD] = is_discrete ? 1 / 24e9 : gauges[GAUGE_HOST];
     gauges[GAUGE_LOCAL] = is_gpu ? 2 / device->bytes_per_second : gauges[GAUGE_HOST];
+}
+
+cldag_status machine_copy(struct machine *copy, const struct machine *original, uint32_t count)
+{
+    *copy = *original;
+    copy->sets = NULL;
+    copy->device_count = count;
+    TRY(ALLOCATE(&copy->devices, count));
+    for (uint32_t i = 0; i < count && i < original->device_count; i++)
+        copy->devices[i] = original->devices[i];
+    return count > SET_WORD_BITS ? set_table_new(count, &copy->sets) : CLDAG_OK;
+}
+
+cldag_status machine_resize(struct machine *machine, uint32_t count)
+{
+    struct machine resized;
+    const cldag_status status = machine_copy(&resized, machine, count);
+    machine_free(status == CLDAG_OK ? machine : &resized);
+    if (status == CLDAG_OK)
+        *machine = resized;
+    return status;
+}
+
+void machine_free(struct machine *machine)
+{
+    free(machine->devices);
+    set_table_free(machine->sets);
+    machine->devices = NULL;
+    machine->sets = NULL;
+    machine->device_count = 0;
 }
 
 void machine_size_host(struct machine *machine, uint32_t cores, uint64_t memory_bytes)

@@ -2,44 +2,16 @@
 #ifndef CLDAG_MACHINE_MACHINE_H
 #define CLDAG_MACHINE_MACHINE_H
 
+#include "machine/device_set.h"
+
 #include <cldag.h>
-#include <stdbool.h>
 
 enum {
-    DEVICE_LIMIT = 64,
+    OWN_DEVICE_LIMIT = 64, /* that one process opens, of a machine's DEVICE_LIMIT */
     DEVICE_NAME_SIZE = 160,
     COMPUTE_LANE_LIMIT = 16,
     COPIER_LIMIT = 6 /* so many threads fill a PCIe 5 link */
 };
-
-typedef uint64_t device_set;
-
-static inline device_set device_bit(uint32_t device)
-{
-    return UINT64_C(1) << device % DEVICE_LIMIT;
-}
-
-/* The devices below `count`. */
-static inline device_set device_set_first(uint32_t count)
-{
-    return count > 0 ? UINT64_MAX >> (DEVICE_LIMIT - count) : 0;
-}
-
-static inline uint32_t device_set_count(device_set set)
-{
-    return (uint32_t)__builtin_popcountll(set);
-}
-
-/* The lowest member from `device` on, or DEVICE_LIMIT. */
-static inline uint32_t device_set_next(device_set set, uint32_t device)
-{
-    const device_set rest = device < DEVICE_LIMIT ? set >> device : 0;
-    return rest ? device + (uint32_t)__builtin_ctzll(rest) : DEVICE_LIMIT;
-}
-
-#define DEVICE_SET_EACH(device, set)                                                               \
-    for (uint32_t device = device_set_next(set, 0); device < DEVICE_LIMIT;                         \
-         device = device_set_next(set, device + 1))
 
 /* What is measured of a device apart from its kernels, in seconds. */
 enum gauge {
@@ -99,7 +71,8 @@ enum merge_mode { MERGE_AUTO, MERGE_ALWAYS, MERGE_NEVER };
 struct machine {
     uint32_t device_count;
     uint32_t domain_count;
-    struct device devices[DEVICE_LIMIT];
+    struct device *devices;
+    struct set_table *sets; /* see machine/packed_set.h; NULL unless it is wide */
     enum split_mode split;
     enum merge_mode merge;
 
@@ -114,6 +87,16 @@ struct machine {
     uint64_t host_bytes;     /* of memory; 0 if unknown */
     uint64_t pinnable_bytes; /* of host memory, for data that its device has no room for */
 };
+
+/* Keeps the first devices and adds zeroed ones, up to `count`. No packed set of the machine may be
+ * in use. A failure changes nothing. */
+cldag_status machine_resize(struct machine *machine, uint32_t count);
+
+/* The same, making `copy` and leaving the original alone. On failure too, the caller frees `copy`.
+ */
+cldag_status machine_copy(struct machine *copy, const struct machine *original, uint32_t count);
+
+void machine_free(struct machine *machine);
 
 /* Sets those four for a host of this size, once the devices are there. */
 void machine_size_host(struct machine *machine, uint32_t cores, uint64_t memory_bytes);
@@ -132,6 +115,13 @@ static inline device_set machine_devices(const struct machine *machine)
 static inline bool machine_owns(const struct machine *machine, uint32_t device)
 {
     return machine->rank == EVERY_RANK || machine->devices[device].rank == machine->rank;
+}
+
+/* A process's devices are numbered together, and so are its domains. So each has a slot of its own
+ * in an array of OWN_DEVICE_LIMIT. */
+static inline uint32_t own_slot(uint32_t device_or_domain)
+{
+    return device_or_domain % OWN_DEVICE_LIMIT;
 }
 
 /* Whether this process has to agree on its plans with others, and runs only its part of them. */

@@ -67,8 +67,9 @@ static cldag_status choose(struct selection *selection, uint32_t candidate, long
         else
             others += selection->choices[i].logical_devices;
     }
-    if (logical_devices < 1 || logical_devices > DEVICE_LIMIT - others)
-        return FAIL(CLDAG_ERROR_ARGUMENT, "a context has 1 to %d logical devices", DEVICE_LIMIT);
+    if (logical_devices < 1 || logical_devices > OWN_DEVICE_LIMIT - others)
+        return FAIL(CLDAG_ERROR_ARGUMENT, "a context has 1 to %d logical devices",
+                    OWN_DEVICE_LIMIT);
     if (at == selection->count)
         selection->choices[selection->count++] = (struct choice){candidate, 0};
     if (logical_devices > selection->choices[at].logical_devices)

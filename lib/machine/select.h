@@ -14,11 +14,11 @@ struct selection {
     struct choice {
         uint32_t candidate;
         uint32_t logical_devices;
-    } choices[DEVICE_LIMIT];
+    } choices[OWN_DEVICE_LIMIT];
 };
 
 /* A NULL selector takes the default. There is at least one candidate, and on success at least one
- * choice, with at most DEVICE_LIMIT logical devices in all. */
+ * choice, with at most OWN_DEVICE_LIMIT logical devices in all. */
 cldag_status select_devices(const char *selector, const struct candidate_device *candidates,
                             uint32_t count, struct selection *selection);
 

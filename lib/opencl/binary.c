@@ -19,7 +19,7 @@ static bool add_domain(struct cache_key *key, const struct driver *driver, uint3
     const uint64_t identity =
         driver->devices[driver_first_device(driver, domain)].physical.identity;
     cache_key_add(key, &identity, sizeof identity);
-    DEVICE_SET_EACH (device, driver->domains[domain].members)
+    DEVICE_SET_EACH (device, &driver->domains[domain].members)
         if (driver->devices[device].physical.identity != identity)
             return false;
     return true;
@@ -29,7 +29,7 @@ static bool add_domain(struct cache_key *key, const struct driver *driver, uint3
  */
 static bool spans_context(const struct recipe *recipe)
 {
-    cl_device_id ids[DEVICE_LIMIT];
+    cl_device_id ids[OWN_DEVICE_LIMIT];
     cl_uint count;
     return clGetContextInfo(recipe->driver->domains[recipe->domain].context, CL_CONTEXT_NUM_DEVICES,
                             sizeof count, &count, NULL) == CL_SUCCESS &&
@@ -76,9 +76,9 @@ bool binary_find_slot(const struct recipe *recipe, struct binary_slot *slot)
 /* NULL if the driver refuses the binary. */
 static cl_program build_binary(const struct recipe *recipe, const struct cache_entry *entry)
 {
-    cl_device_id ids[DEVICE_LIMIT];
-    const unsigned char *binaries[DEVICE_LIMIT];
-    size_t sizes[DEVICE_LIMIT];
+    cl_device_id ids[OWN_DEVICE_LIMIT];
+    const unsigned char *binaries[OWN_DEVICE_LIMIT];
+    size_t sizes[OWN_DEVICE_LIMIT];
     const cl_uint count = driver_domain_ids(recipe->driver, recipe->domain, ids);
     for (cl_uint i = 0; i < count; i++) {
         binaries[i] = entry->binary;
@@ -109,7 +109,7 @@ bool binary_load(const struct recipe *recipe, struct binary_slot *slot, cl_progr
 /* Gives the first device's binary, or NULL. Not every driver can leave out the others. */
 static unsigned char *read_binary(cl_program program, size_t *size)
 {
-    size_t sizes[DEVICE_LIMIT] = {0};
+    size_t sizes[OWN_DEVICE_LIMIT] = {0};
     size_t filled;
     if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled) ||
         sizes[0] == 0 || sizes[0] > CACHE_MAX_CONTENTS)
@@ -118,7 +118,7 @@ static unsigned char *read_binary(cl_program program, size_t *size)
     size_t total = sizes[0];
     for (size_t i = 1; i < count; i++)
         total += sizes[i];
-    unsigned char *binaries[DEVICE_LIMIT] = {malloc(total)};
+    unsigned char *binaries[OWN_DEVICE_LIMIT] = {malloc(total)};
     if (!binaries[0])
         return NULL;
     for (size_t i = 1; i < count; i++)

@@ -51,7 +51,7 @@ static cldag_status explain(cl_program program, cl_device_id id, const struct so
 static cldag_status compile(const struct recipe *recipe, const struct source *source,
                             cl_program *program, kernel_list *signatures)
 {
-    cl_device_id ids[DEVICE_LIMIT];
+    cl_device_id ids[OWN_DEVICE_LIMIT];
     const cl_uint count = driver_domain_ids(recipe->driver, recipe->domain, ids);
     const char *text = recipe->text;
     cl_int code;

@@ -41,35 +41,48 @@ static cldag_status take_salts(struct driver *driver)
 
 /* Fills `ids` with this process's `count` of the sub-devices, or where the driver cannot partition,
  * with the device itself. */
-static void partition(cl_device_id id, uint32_t compute_units, uint32_t count, struct share share,
-                      cl_device_id ids[DEVICE_LIMIT])
+static cldag_status partition(cl_device_id id, uint32_t compute_units, uint32_t count,
+                              struct share share, cl_device_id ids[OWN_DEVICE_LIMIT])
 {
     const uint32_t all = count * share.count;
-    cl_device_partition_property properties[DEVICE_LIMIT + 3] = {CL_DEVICE_PARTITION_BY_COUNTS};
-    const bool may_divide = all > 1 && all <= compute_units && all <= DEVICE_LIMIT;
-    for (uint32_t i = 0; may_divide && i < all; i++)
-        properties[1 + i] = compute_units / all;
-    const bool is_divided =
-        may_divide && clCreateSubDevices(id, properties, all, ids, NULL) == CL_SUCCESS;
-    for (uint32_t i = 0; is_divided && i < all; i++)
-        if (i / count != share.index)
-            clReleaseDevice(ids[i]);
     for (uint32_t i = 0; i < count; i++)
-        ids[i] = is_divided ? ids[share.index * count + i] : id;
+        ids[i] = id;
+    if (all < 2 || all > compute_units)
+        return CLDAG_OK;
+    cl_device_partition_property *properties;
+    cl_device_id *parts;
+    TRY(ALLOCATE(&properties, (size_t)all + 3));
+    properties[0] = CL_DEVICE_PARTITION_BY_COUNTS;
+    for (uint32_t i = 0; i < all; i++)
+        properties[1 + i] = compute_units / all;
+    const cldag_status status = ALLOCATE(&parts, all);
+    const bool is_divided =
+        parts && clCreateSubDevices(id, properties, all, parts, NULL) == CL_SUCCESS;
+    for (uint32_t i = 0; is_divided && i < all; i++) {
+        if (i / count == share.index)
+            ids[i % count] = parts[i];
+        else
+            clReleaseDevice(parts[i]);
+    }
+    free(properties);
+    free(parts);
+    return status;
 }
 
-static void add_logical_devices(struct driver *driver, const struct device *whole,
-                                const struct physical_device *physical, uint32_t count,
-                                struct share share)
+static cldag_status add_logical_devices(struct driver *driver, const struct device *whole,
+                                        const struct physical_device *physical, uint32_t count,
+                                        struct share share)
 {
     const uint32_t all = count * share.count;
-    cl_device_id ids[DEVICE_LIMIT];
-    partition(physical->id, whole->compute_units, count, share, ids);
+    const uint32_t first = driver->machine.device_count;
+    TRY(machine_resize(&driver->machine, first + count));
+    cl_device_id ids[OWN_DEVICE_LIMIT];
+    TRY(partition(physical->id, whole->compute_units, count, share, ids));
     /* Processes on a CPU device of one core have a core each. */
     const uint32_t users =
         whole->kind == CLDAG_DEVICE_CPU && whole->compute_units == 1 ? count : all;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = driver->machine.device_count++;
+        const uint32_t index = first + i;
         struct device *const device = &driver->machine.devices[index];
         *device = *whole;
         device->compute_units = whole->compute_units > all ? whole->compute_units / all : 1;
@@ -80,6 +93,7 @@ static void add_logical_devices(struct driver *driver, const struct device *whol
         device->model = hash_number(physical->identity, device->compute_units);
         driver->devices[index] = (struct logical_device){.physical = *physical, .id = ids[i]};
     }
+    return CLDAG_OK;
 }
 
 /* Two contexts on one GPU would take turns, so its logical devices always share one. */
@@ -103,11 +117,11 @@ static void form_domains(struct driver *driver, enum link_mode link)
             peer++;
         device->domain = peer < index ? machine->devices[peer].domain : machine->domain_count++;
         device->island = link == LINK_RELAY ? index : device->domain;
-        driver->domains[device->domain].members |= device_bit(index);
+        device_set_add(&driver->domains[device->domain].members, index);
     }
     /* A driver would migrate a whole slab to copy from it to another card. */
     for (uint32_t a = 0; a < machine->device_count; a++)
-        DEVICE_SET_EACH (b, driver->domains[machine->devices[a].domain].members)
+        DEVICE_SET_EACH (b, &driver->domains[machine->devices[a].domain].members)
             if (driver->devices[a].physical.id != driver->devices[b].physical.id &&
                 !machine->devices[a].uses_host_memory)
                 machine->devices[a].lanes_share_allocations = false;
@@ -133,19 +147,32 @@ void driver_limit_memory(struct driver *driver, uint64_t bytes)
             driver->machine.devices[i].memory_bytes = bytes;
 }
 
+static cldag_status allocate_tables(struct driver *driver, uint32_t device_count)
+{
+    TRY(ALLOCATE(&driver->devices, device_count));
+    return ALLOCATE(&driver->domains, device_count);
+}
+
+static void free_tables(const struct driver *driver)
+{
+    free(driver->devices);
+    free(driver->domains);
+}
+
 static cldag_status take_devices(struct driver *driver, struct inventory *inventory,
                                  const char *selector, struct share place)
 {
     struct selection selection;
+    TRY(allocate_tables(driver, OWN_DEVICE_LIMIT));
     TRY(discover(inventory));
     TRY(select_devices(selector, inventory->candidates.items, (uint32_t)inventory->candidates.count,
                        &selection));
     const struct share share = selection_share_out(&selection, place);
     for (uint32_t i = 0; i < selection.count; i++) {
         const struct choice *const choice = &selection.choices[i];
-        add_logical_devices(driver, &inventory->candidates.items[choice->candidate].device,
-                            &inventory->devices.items[choice->candidate], choice->logical_devices,
-                            share);
+        TRY(add_logical_devices(driver, &inventory->candidates.items[choice->candidate].device,
+                                &inventory->devices.items[choice->candidate],
+                                choice->logical_devices, share));
     }
     return take_salts(driver);
 }
@@ -165,10 +192,11 @@ cldag_status driver_select(struct driver *driver, const char *selector, enum lin
 static cldag_status adopt_devices(struct driver *driver, struct inventory *inventory,
                                   const cl_device_id *ids, size_t count)
 {
+    TRY(allocate_tables(driver, (uint32_t)count));
     for (size_t i = 0; i < count; i++) {
         TRY(inventory_add(inventory, ids[i]));
-        add_logical_devices(driver, &inventory->candidates.items[i].device,
-                            &inventory->devices.items[i], 1, (struct share){0, 1});
+        TRY(add_logical_devices(driver, &inventory->candidates.items[i].device,
+                                &inventory->devices.items[i], 1, (struct share){0, 1}));
     }
     return take_salts(driver);
 }
@@ -176,9 +204,9 @@ static cldag_status adopt_devices(struct driver *driver, struct inventory *inven
 cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_device_id *ids,
                           size_t count)
 {
-    if (!context || !ids || count < 1 || count > DEVICE_LIMIT)
+    if (!context || !ids || count < 1 || count > OWN_DEVICE_LIMIT)
         return FAIL(CLDAG_ERROR_ARGUMENT, "wrapping needs a cl_context and 1 to %d of its devices",
-                    DEVICE_LIMIT);
+                    OWN_DEVICE_LIMIT);
     struct inventory inventory = {0};
     pthread_mutex_lock(&process_lock);
     const cldag_status status = adopt_devices(driver, &inventory, ids, count);
@@ -193,25 +221,33 @@ cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_de
     return CLDAG_OK;
 }
 
-void driver_renumber(struct driver *driver, uint32_t devices_before, uint32_t domains_before)
+cldag_status driver_renumber(struct driver *driver, uint32_t devices_before,
+                             uint32_t domains_before, uint32_t device_count)
 {
-    const struct machine *const machine = &driver->machine;
-    memmove(driver->devices + devices_before, driver->devices,
-            machine->device_count * sizeof *driver->devices);
-    memset(driver->devices, 0, devices_before * sizeof *driver->devices);
-    memset(driver->domains, 0, machine->domain_count * sizeof *driver->domains);
-    for (uint32_t i = 0; i < machine->device_count; i++)
-        driver->domains[domains_before + machine->devices[i].domain].members |=
-            device_bit(devices_before + i);
+    const uint32_t own_count = driver->machine.device_count;
+    struct driver wider = {0};
+    cldag_status status = allocate_tables(&wider, device_count);
+    if (status == CLDAG_OK)
+        status = machine_resize(&driver->machine, device_count);
+    for (uint32_t i = 0; status == CLDAG_OK && i < own_count; i++) {
+        wider.devices[devices_before + i] = driver->devices[i];
+        device_set_add(&wider.domains[domains_before + driver->machine.devices[i].domain].members,
+                       devices_before + i);
+    }
+    free_tables(status == CLDAG_OK ? driver : &wider);
+    TRY(status);
+    driver->devices = wider.devices;
+    driver->domains = wider.domains;
     driver->first_domain += domains_before;
     driver->end_domain += domains_before;
+    return CLDAG_OK;
 }
 
 cl_uint driver_domain_ids(const struct driver *driver, uint32_t domain,
-                          cl_device_id ids[DEVICE_LIMIT])
+                          cl_device_id ids[OWN_DEVICE_LIMIT])
 {
     cl_uint count = 0;
-    DEVICE_SET_EACH (device, driver->domains[domain].members) {
+    DEVICE_SET_EACH (device, &driver->domains[domain].members) {
         cl_uint at = 0;
         while (at < count && ids[at] != driver->devices[device].id)
             at++;
@@ -239,14 +275,14 @@ static cldag_status open_domain(struct driver *driver, uint32_t index)
     cl_platform_id platform = driver->devices[driver_first_device(driver, index)].physical.platform;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform, 0};
-    cl_device_id ids[DEVICE_LIMIT];
+    cl_device_id ids[OWN_DEVICE_LIMIT];
     const cl_uint count = driver_domain_ids(driver, index, ids);
     cl_int code;
     if (!domain->context)
         TRY(OPENCL_NEW(&domain->context, &code, clCreateContext, properties, count, ids, NULL,
                        NULL));
     cl_command_queue queue;
-    DEVICE_SET_EACH (member, domain->members)
+    DEVICE_SET_EACH (member, &domain->members)
         TRY(driver_queue(driver, member, 0, false, &queue));
     return CLDAG_OK;
 }
@@ -286,6 +322,8 @@ void driver_close(struct driver *driver)
     for (uint32_t device = 0; device < driver->machine.device_count; device++)
         if (driver->devices[device].id != driver->devices[device].physical.id)
             clReleaseDevice(driver->devices[device].id);
+    machine_free(&driver->machine);
+    free_tables(driver);
 }
 
 cldag_status driver_blame(const struct driver *driver, uint32_t device, cldag_status status)

@@ -31,8 +31,8 @@ struct domain {
 
 struct driver {
     struct machine machine;
-    struct logical_device devices[DEVICE_LIMIT];
-    struct domain domains[DEVICE_LIMIT];
+    struct logical_device *devices;
+    struct domain *domains;
     uint32_t first_domain, end_domain; /* this process's; for other ranks' all is zeros */
 };
 
@@ -48,9 +48,10 @@ cldag_status driver_select(struct driver *driver, const char *selector, enum lin
 cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_device_id *ids,
                           size_t count);
 
-/* Before any domain is open, makes room for those of earlier ranks. The caller then describes the
- * whole machine. */
-void driver_renumber(struct driver *driver, uint32_t devices_before, uint32_t domains_before);
+/* Before any domain is open, makes room for the devices of all ranks, with this one's after those
+ * of earlier ranks. The caller then describes the whole machine. */
+cldag_status driver_renumber(struct driver *driver, uint32_t devices_before,
+                             uint32_t domains_before, uint32_t device_count);
 
 /* Keeps every device within `bytes` of memory. */
 void driver_limit_memory(struct driver *driver, uint64_t bytes);
@@ -82,11 +83,11 @@ void driver_close(struct driver *driver);
 
 /* Lists a domain's distinct OpenCL devices, and gives their number. */
 cl_uint driver_domain_ids(const struct driver *driver, uint32_t domain,
-                          cl_device_id ids[DEVICE_LIMIT]);
+                          cl_device_id ids[OWN_DEVICE_LIMIT]);
 
 static inline uint32_t driver_first_device(const struct driver *driver, uint32_t domain)
 {
-    return device_set_next(driver->domains[domain].members, 0);
+    return device_set_next(&driver->domains[domain].members, 0);
 }
 
 /* Says in the last error which device it is about, unless it does, and gives `status` back. */

@@ -17,6 +17,13 @@ static cldag_status add_build(const struct driver *driver, struct program *progr
     return CLDAG_OK;
 }
 
+cldag_status program_begin(const struct driver *driver, struct program *program)
+{
+    TRY(ALLOCATE(&program->builds, driver->machine.domain_count));
+    program->domain_count = driver->machine.domain_count;
+    return CLDAG_OK;
+}
+
 cldag_status program_build(const struct driver *driver, struct program *program, uint32_t domain)
 {
     return add_build(driver, program, domain, (struct build){0}, program->source.text);
@@ -137,11 +144,12 @@ static void build_free(struct build *build, size_t kernel_count)
 
 void program_free(struct program *program)
 {
-    for (size_t domain = 0; domain < COUNT_OF(program->builds); domain++) {
+    for (size_t domain = 0; domain < program->domain_count; domain++) {
         ARRAY_EACH (struct build, build, &program->builds[domain])
             build_free(build, program->kernels.count);
         ARRAY_FREE(&program->builds[domain]);
     }
+    free(program->builds);
     kernel_list_free(&program->kernels);
     source_free(&program->source);
 }

@@ -18,8 +18,12 @@ typedef ARRAY(struct build) build_list; /* the first is of the user's own text *
 struct program {
     struct source source;
     kernel_list kernels;
-    build_list builds[DEVICE_LIMIT]; /* for each domain */
+    build_list *builds; /* for each domain */
+    uint32_t domain_count;
 };
+
+/* Makes room for the builds. `program` starts as zeros. */
+cldag_status program_begin(const struct driver *driver, struct program *program);
 
 /* Builds program->source in one domain. */
 cldag_status program_build(const struct driver *driver, struct program *program, uint32_t domain);

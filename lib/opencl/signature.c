@@ -44,7 +44,7 @@ static cldag_status inspect(const struct driver *driver, uint32_t domain, cl_ker
     size_t name_size;
     TRY(OPENCL(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME, 0, NULL, &name_size));
     kernel->is_renamed |= name_size != strlen(kernel->name) + 1;
-    DEVICE_SET_EACH (device, driver->domains[domain].members)
+    DEVICE_SET_EACH (device, &driver->domains[domain].members)
         TRY(tighten_limits(handle, &driver->devices[device], kernel));
     return CLDAG_OK;
 }

@@ -19,6 +19,7 @@
 #include "base/arena.h"
 #include "geometry/region_map.h"
 #include "geometry/stride.h"
+#include "machine/packed_set.h"
 #include "plan/costs.h"
 #include "plan/obstacle.h"
 #include "plan/task.h"
@@ -45,8 +46,6 @@ enum lane_role {
     LANES_PER_DEVICE = LANE_OUTBOUND + COPIER_LIMIT
 };
 
-enum { LANE_LIMIT = DEVICE_LIMIT * LANES_PER_DEVICE };
-
 static inline uint32_t lane_of(uint32_t device, uint32_t role)
 {
     return device * LANES_PER_DEVICE + role;
@@ -55,6 +54,14 @@ static inline uint32_t lane_of(uint32_t device, uint32_t role)
 static inline uint32_t lane_device(uint32_t lane)
 {
     return lane / LANES_PER_DEVICE;
+}
+
+/* Like own_slot, for the lanes of a process's devices. */
+enum { OWN_LANE_LIMIT = OWN_DEVICE_LIMIT * LANES_PER_DEVICE };
+
+static inline uint32_t lane_slot(uint32_t lane)
+{
+    return lane % OWN_LANE_LIMIT;
 }
 
 static inline bool lane_is_queue(uint32_t lane)
@@ -74,7 +81,7 @@ static inline bool lane_is_copier(uint32_t lane)
 
 /* ---- Data ---- */
 
-/* A layout maps each element to the device_set that holds its current value. The empty set marks
+/* A layout maps each element to the packed_set that holds its current value. The empty set marks
  * elements that were never written. Slabs start as zeros, so those are current on every device. */
 struct plan_buffer {
     void *handle; /* opaque */
@@ -247,6 +254,12 @@ static inline struct plan plan_of_all_ranks(const struct plan *plan)
     if (plan->shared_instructions.count > 0)
         whole.instructions = plan->shared_instructions;
     return whole;
+}
+
+/* Lanes are numbered below this, whether the plan uses them or not. */
+static inline uint32_t plan_lane_count(const struct plan *plan)
+{
+    return plan->device_count * LANES_PER_DEVICE;
 }
 
 static inline uint32_t plan_slab(const struct plan *plan, uint32_t buffer, uint32_t device)

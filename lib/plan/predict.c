@@ -56,10 +56,10 @@ struct charge instruction_charge(const struct plan *plan, const struct machine *
 struct player {
     const struct plan *plan;
     const struct machine *machine;
-    double *ends;                   /* of each instruction's latest execution */
-    double *lane_ends;              /* for each lane */
-    double submitted[DEVICE_LIMIT]; /* when each domain's thread is free */
-    double busy[DEVICE_LIMIT]; /* until when each device has work, however many lanes share it */
+    double *ends;      /* of each instruction's latest execution */
+    double *lane_ends; /* for each lane */
+    double *submitted; /* when each domain's thread is free */
+    double *busy;      /* until when each device has work, however many lanes share it */
     double last;
     double skipped; /* the time of the iterations that were not played */
     device_set domains;
@@ -159,7 +159,7 @@ static cldag_status play(struct player *player, uint32_t index)
     const struct instruction *const instruction = &plan->instructions.items[index];
     const uint32_t lane = instruction->lane;
     const uint32_t domain = player->machine->devices[lane_device(lane)].domain;
-    player->domains |= device_bit(domain);
+    device_set_add(&player->domains, domain);
     double start =
         fmax(player->lane_ends[lane], player->submitted[domain] + half_latency(player, lane));
     if (lane_is_queue(lane) && instruction->operation != OP_MARK)
@@ -233,7 +233,9 @@ static cldag_status play_all(struct player *player)
 {
     const struct plan *const plan = player->plan;
     TRY(ALLOCATE(&player->ends, plan->instructions.count));
-    TRY(ALLOCATE(&player->lane_ends, (size_t)plan->device_count * LANES_PER_DEVICE));
+    TRY(ALLOCATE(&player->lane_ends, plan_lane_count(plan)));
+    TRY(ALLOCATE(&player->submitted, player->machine->domain_count));
+    TRY(ALLOCATE(&player->busy, plan->device_count));
     return play_span(player, 0, (uint32_t)plan->instructions.count, PLAYED_ITERATIONS);
 }
 
@@ -242,9 +244,11 @@ cldag_status plan_predict(const struct plan *plan, const struct machine *machine
     struct player player = {.plan = plan, .machine = machine};
     const cldag_status status = play_all(&player);
     *seconds =
-        player.last + player.skipped + (device_set_count(player.domains) > 1 ? TEAM_SECONDS : 0);
+        player.last + player.skipped + (device_set_count(&player.domains) > 1 ? TEAM_SECONDS : 0);
     free(player.ends);
     free(player.lane_ends);
+    free(player.submitted);
+    free(player.busy);
     ARRAY_FREE(&player.accesses);
     return status;
 }

@@ -72,30 +72,30 @@ static double borrowed_factor(const struct machine *machine, const struct book *
 
 static void even_out(struct costs *costs, const struct machine *machine, uint32_t index)
 {
-    for (device_set left = machine_devices(machine); left;) {
-        const uint64_t model = machine->devices[device_set_next(left, 0)].model;
-        device_set alike = 0;
+    for (device_set left = machine_devices(machine); !device_set_is_empty(&left);) {
+        const uint64_t model = machine->devices[device_set_next(&left, 0)].model;
+        device_set alike = {0};
         double sum = 0;
         double least = INFINITY;
         double most = 0;
-        DEVICE_SET_EACH (device, left) {
+        DEVICE_SET_EACH (device, &left) {
             const double value = costs->values[class_slot(costs, device, index, true)];
             if (machine->devices[device].model != model)
                 continue;
-            alike |= device_bit(device);
+            device_set_add(&alike, device);
             sum += value;
             least = fmin(least, value);
             most = fmax(most, value);
         }
-        const double mean = sum / device_set_count(alike);
+        const double mean = sum / device_set_count(&alike);
         const bool is_noise = most - mean <= NOISE * mean && mean - least <= NOISE * mean;
-        DEVICE_SET_EACH (device, alike) {
+        DEVICE_SET_EACH (device, &alike) {
             double *const value = &costs->values[class_slot(costs, device, index, true)];
             *value = is_noise || machine->devices[device].shares_hardware
                          ? mean
                          : fmin(*value, WIDEST_SPREAD * least);
+            device_set_remove(&left, device);
         }
-        left ^= alike;
     }
 }
 

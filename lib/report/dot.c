@@ -18,7 +18,8 @@ static const char *device_colour(uint32_t device)
 struct pen {
     struct dag dag;
     uint64_t graph;
-    device_set *devices; /* for each task */
+    const struct machine *machine;
+    packed_set *devices; /* for each task */
     struct text text;
 };
 
@@ -38,8 +39,9 @@ static struct plain node_title(const cldag_node *node)
 static void draw_node(struct pen *pen, uint32_t vertex)
 {
     const cldag_node *const node = vertex_task(&pen->dag, vertex)->node;
-    const device_set devices = pen->devices[pen->dag.vertices.items[vertex].task];
-    const uint32_t count = device_set_count(devices);
+    const device_set devices =
+        unpack_set(pen->machine, pen->devices[pen->dag.vertices.items[vertex].task]);
+    const uint32_t count = device_set_count(&devices);
     const char *shape = node_subject(node) ? "ellipse" : "box";
     if (node->kind == NODE_HOST || node->kind == NODE_BARRIER)
         shape = node->kind == NODE_HOST ? "hexagon" : "invtrapezium";
@@ -47,13 +49,13 @@ static void draw_node(struct pen *pen, uint32_t vertex)
                 shape, escape_dot(node_title(node).text).text, node->position);
     if (count > 0)
         text_format(&pen->text, " on device%s %s\", style=%s, fillcolor=\"", plural(count),
-                    format_devices(devices).text,
+                    format_devices(&devices).text,
                     count == 1           ? "filled"
                     : node_subject(node) ? "wedged"
                                          : "striped");
-    DEVICE_SET_EACH (device, devices)
+    DEVICE_SET_EACH (device, &devices)
         text_format(&pen->text, "%s%s", device_colour(device),
-                    device_set_next(devices, device + 1) < DEVICE_LIMIT ? ":" : "");
+                    device_set_next(&devices, device + 1) < DEVICE_LIMIT ? ":" : "");
     text_format(&pen->text, "\"]\n");
 }
 
@@ -147,7 +149,7 @@ static cldag_status draw(struct pen *pen, const struct plan *plan, char **text)
     const struct dag *const dag = &pen->dag;
     TRY(dag_init(&pen->dag, plan));
     const struct plan whole = plan_of_all_ranks(plan);
-    TRY(find_task_devices(&whole, &pen->devices));
+    TRY(find_task_devices(&whole, pen->machine, &pen->devices));
     text_format(&pen->text, "subgraph cluster_g%" PRIu64 " {\nlabel=\"graph %" PRIu64, pen->graph,
                 pen->graph);
     if (dag->nodes_left_out > 0)
@@ -179,13 +181,14 @@ static struct drawing *find_place(struct dot *dot, const struct planned_graph *g
     return smallest->size < graph->plan->tasks.count ? smallest : NULL;
 }
 
-cldag_status dot_add(struct dot *dot, const struct planned_graph *graph)
+cldag_status dot_add(struct dot *dot, const struct machine *machine,
+                     const struct planned_graph *graph)
 {
     struct drawing *const drawing = find_place(dot, graph);
     if (!drawing || (drawing->graph.plan_number == graph->plan_number &&
                      drawing->graph.names_given == graph->names_given))
         return CLDAG_OK;
-    struct pen pen = {.graph = graph->number};
+    struct pen pen = {.graph = graph->number, .machine = machine};
     char *text;
     const cldag_status status = draw(&pen, graph->plan, &text);
     dag_free(&pen.dag);

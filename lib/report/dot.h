@@ -26,7 +26,8 @@ struct dot {
     bool leaves_graphs_out;
 };
 
-cldag_status dot_add(struct dot *dot, const struct planned_graph *graph);
+cldag_status dot_add(struct dot *dot, const struct machine *machine,
+                     const struct planned_graph *graph);
 void dot_free(struct dot *dot);
 void dot_write(const struct dot *dot, const struct machine *machine, FILE *file);
 

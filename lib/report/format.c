@@ -38,11 +38,13 @@ struct plain format_share(double part, double whole)
                                            : plain_format("%.0f%%", fmin(percent, 100));
 }
 
-struct plain format_devices(device_set devices)
+struct plain format_devices(const device_set *devices)
 {
     struct plain list = {{0}};
     for (uint32_t first = device_set_next(devices, 0); first < DEVICE_LIMIT;) {
-        const uint32_t end = device_set_next(~devices, first);
+        uint32_t end = first + 1;
+        while (end < DEVICE_LIMIT && device_set_has(devices, end))
+            end++;
         list = plain_format("%s%s%u", list.text, *list.text ? ", " : "", first);
         if (end > first + 1)
             list = plain_format("%s%s%u", list.text, end > first + 2 ? "-" : ", ", end - 1);

@@ -13,7 +13,7 @@ struct plain format_bytes(uint64_t bytes);
 struct plain format_share(double part, double whole);
 
 /* Like "0-3, 6". */
-struct plain format_devices(device_set devices);
+struct plain format_devices(const device_set *devices);
 
 static inline const char *plural(uint64_t count)
 {

@@ -131,9 +131,10 @@ struct passage instruction_passage(const struct plan *plan, const struct instruc
 
 device_set own_devices(const struct machine *machine)
 {
-    device_set own = 0;
+    device_set own = {0};
     for (uint32_t device = 0; device < machine->device_count; device++)
-        own |= machine_owns(machine, device) ? device_bit(device) : 0;
+        if (machine_owns(machine, device))
+            device_set_add(&own, device);
     return own;
 }
 

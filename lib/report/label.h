@@ -47,7 +47,7 @@ enum activity span_activity(const struct plan *plan, const struct time_span *spa
 enum { HOST_PLACE = DEVICE_LIMIT };
 
 /* The lane of the runs themselves, which is no plan's. */
-enum { LANE_RUNS = LANE_LIMIT };
+enum { LANE_RUNS = DEVICE_LIMIT * LANES_PER_DEVICE };
 
 /* Of a copy, a zeroing or a message. */
 struct passage {
@@ -58,6 +58,11 @@ struct passage instruction_passage(const struct plan *plan, const struct instruc
 
 /* Those that this process can time. */
 device_set own_devices(const struct machine *machine);
+
+static inline uint32_t place_lane(uint32_t place, uint32_t role)
+{
+    return lane_of(place == HOST_PLACE ? 0 : place, role);
+}
 
 uint32_t lane_place(uint32_t lane);
 struct plain place_label(uint32_t place);

@@ -70,6 +70,14 @@ static int by_name(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+struct extent layout_row(const struct layout *layout, uint32_t place, uint32_t role)
+{
+    const uint32_t lane = place_lane(place, role);
+    const bool is_shown = place == HOST_PLACE || device_set_has(&layout->devices, place);
+    return is_shown && (role == LANE_CALLS) == (place == HOST_PLACE) ? layout->rows[lane_slot(lane)]
+                                                                     : (struct extent){0};
+}
+
 static int row_height(const struct layout *layout, uint32_t lane)
 {
     const uint32_t role = lane % LANES_PER_DEVICE;
@@ -77,7 +85,7 @@ static int row_height(const struct layout *layout, uint32_t lane)
         return role == LANE_CALLS ? TALL_ROW : THIN_ROW;
     int lanes = 0;
     for (uint32_t other = 0; other < COMPUTE_LANE_LIMIT; other++)
-        lanes += layout->rows[lane - role + other].height > 0;
+        lanes += layout->rows[lane_slot(lane - role + other)].height > 0;
     return lanes > 2 ? SHARED_ROW : TALL_ROW;
 }
 
@@ -95,11 +103,12 @@ static int place_band(struct layout *layout, uint32_t place, int top)
     int bottom = top + BAND_PADDING;
     for (size_t i = 0; i < COUNT_OF(row_order); i++) {
         for (uint32_t role = row_order[i].first; role < row_order[i].end; role++) {
-            const uint32_t lane = lane_of(place == HOST_PLACE ? 0 : place, role);
-            if (lane_place(lane) != place || layout->rows[lane].height == 0)
+            if (layout_row(layout, place, role).height == 0)
                 continue;
-            layout->rows[lane] = (struct extent){bottom, row_height(layout, lane)};
-            bottom += layout->rows[lane].height + ROW_GAP;
+            const uint32_t lane = place_lane(place, role);
+            const int height = row_height(layout, lane);
+            layout->rows[lane_slot(lane)] = (struct extent){bottom, height};
+            bottom += height + ROW_GAP;
         }
     }
     if (bottom == top + BAND_PADDING)
@@ -137,11 +146,11 @@ static void place_keys(struct layout *layout)
 device_set layout_namesakes(const struct layout *layout, const struct machine *machine,
                             uint32_t device)
 {
-    device_set namesakes = 0;
-    DEVICE_SET_EACH (other, layout->devices)
+    device_set namesakes = {0};
+    DEVICE_SET_EACH (other, &layout->devices)
         if (strcmp(machine->devices[other].name, machine->devices[device].name) == 0)
-            namesakes |= device_bit(other);
-    return device_set_next(namesakes, 0) == device ? namesakes : 0;
+            device_set_add(&namesakes, other);
+    return device_set_next(&namesakes, 0) == device ? namesakes : (device_set){0};
 }
 
 void layout_init(struct layout *layout, const struct picture *picture,
@@ -149,17 +158,19 @@ void layout_init(struct layout *layout, const struct picture *picture,
 {
     *layout = (struct layout){
         .picture = picture, .devices = own_devices(machine), .outline_top = HEADING};
-    DEVICE_SET_EACH (device, layout->devices)
-        layout->outline_top += layout_namesakes(layout, machine, device) ? DEVICE_LINE : 0;
+    DEVICE_SET_EACH (device, &layout->devices) {
+        const device_set namesakes = layout_namesakes(layout, machine, device);
+        layout->outline_top += device_set_is_empty(&namesakes) ? 0 : DEVICE_LINE;
+    }
     layout->detail_top = layout->outline_top;
     if (picture_is_excerpt(picture))
-        layout->detail_top += OUTLINE_ROW * (int)device_set_count(layout->devices) + ZOOM_HEIGHT;
+        layout->detail_top += OUTLINE_ROW * (int)device_set_count(&layout->devices) + ZOOM_HEIGHT;
     /* An idle device is worth seeing. */
-    DEVICE_SET_EACH (device, layout->devices)
-        layout->rows[lane_of(device, LANE_COMPUTE)].height = 1;
+    DEVICE_SET_EACH (device, &layout->devices)
+        layout->rows[lane_slot(lane_of(device, LANE_COMPUTE))].height = 1;
     int arrows = 0;
     ARRAY_EACH (const struct slice, slice, &picture->list.slices) {
-        layout->rows[slice->at.lane].height = 1;
+        layout->rows[lane_slot(slice->at.lane)].height = 1;
         arrows += picture_has_arrow(picture, slice->source, slice->at) +
                   picture_has_arrow(picture, slice->at, slice->reader);
     }

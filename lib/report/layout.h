@@ -33,7 +33,7 @@ struct layout {
     const struct picture *picture;
     device_set devices;
     struct extent bands[HOST_PLACE + 1]; /* for each place */
-    struct extent rows[LANE_LIMIT];
+    struct extent rows[OWN_LANE_LIMIT];  /* by lane_slot */
     int outline_top, detail_top, detail_bottom, height;
     bool has_arrows; /* too many would hide the rest */
 
@@ -49,6 +49,9 @@ void layout_init(struct layout *layout, const struct picture *picture,
 /* Devices of one name share a line under the title. Empty unless `device` is their first. */
 device_set layout_namesakes(const struct layout *layout, const struct machine *machine,
                             uint32_t device);
+
+/* Of one of the place's own lanes, and else empty. */
+struct extent layout_row(const struct layout *layout, uint32_t place, uint32_t role);
 
 /* In the detail, which cuts off what lies outside it. */
 double layout_x(const struct layout *layout, int64_t time);

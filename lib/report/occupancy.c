@@ -12,11 +12,11 @@ void times_add(struct times *sum, const struct times *added)
 {
     sum->whole += added->whole;
     sum->late += added->late;
-    for (size_t i = 0; i < DEVICE_LIMIT; i++) {
+    for (size_t i = 0; i < OWN_DEVICE_LIMIT; i++) {
         sum->computing[i] += added->computing[i];
         sum->copying[i] += added->copying[i];
     }
-    for (size_t i = 0; i <= DEVICE_LIMIT; i++)
+    for (size_t i = 0; i <= OWN_DEVICE_LIMIT; i++)
         sum->together[i] += added->together[i];
     for (size_t i = 0; i < ACTIVITIES; i++)
         sum->instead[i] += added->instead[i];
@@ -25,7 +25,7 @@ void times_add(struct times *sum, const struct times *added)
 int64_t times_together(const struct times *times, uint32_t count)
 {
     int64_t sum = 0;
-    for (; count <= DEVICE_LIMIT; count++)
+    for (; count <= OWN_DEVICE_LIMIT; count++)
         sum += times->together[count];
     return sum;
 }
@@ -76,11 +76,11 @@ static void advance(struct occupancy *occupancy, int64_t end)
         return;
     stretch_profile(occupancy, end);
     for (enum activity activity = ACTIVITY_KERNEL; activity <= ACTIVITY_COPY; activity++)
-        DEVICE_SET_EACH (device, occupancy->busy[activity])
+        DEVICE_SET_EACH (device, &occupancy->busy[activity])
             count_busy(occupancy, activity, device, begin, end);
-    occupancy->times.together[device_set_count(occupancy->busy[ACTIVITY_KERNEL])] += end - begin;
+    occupancy->times.together[device_set_count(&occupancy->busy[ACTIVITY_KERNEL])] += end - begin;
     enum activity first = ACTIVITY_KERNEL;
-    while (first < ACTIVITIES && !occupancy->busy[first])
+    while (first < ACTIVITIES && device_set_is_empty(&occupancy->busy[first]))
         first++;
     if (first > ACTIVITY_KERNEL && first < ACTIVITIES)
         occupancy->times.instead[first] += end - begin;
@@ -105,8 +105,10 @@ static void sweep(struct occupancy *occupancy, size_t count)
         advance(occupancy, change->time);
         uint32_t *const open = &occupancy->open[change->activity][change->device];
         *open = change->is_end ? *open - 1 : *open + 1;
-        occupancy->busy[change->activity] &= ~device_bit(change->device);
-        occupancy->busy[change->activity] |= *open ? device_bit(change->device) : 0;
+        if (*open)
+            device_set_add(&occupancy->busy[change->activity], change->device);
+        else
+            device_set_remove(&occupancy->busy[change->activity], change->device);
     }
     occupancy->changes.count -= count;
     for (size_t i = 0; i < occupancy->changes.count; i++)

@@ -5,12 +5,13 @@
 
 #include "report/label.h"
 
-/* In nanoseconds. Time in which several lanes of a device work counts once. */
+/* In nanoseconds. Time in which several lanes of a device work counts once. Here and below, a
+ * device is known by its own_slot. */
 struct times {
     int64_t whole;
-    int64_t computing[DEVICE_LIMIT], copying[DEVICE_LIMIT];
-    int64_t together[DEVICE_LIMIT + 1]; /* by the number of devices that compute */
-    int64_t instead[ACTIVITIES];        /* while none does, by the first kind that goes on */
+    int64_t computing[OWN_DEVICE_LIMIT], copying[OWN_DEVICE_LIMIT];
+    int64_t together[OWN_DEVICE_LIMIT + 1]; /* by the number of devices that compute */
+    int64_t instead[ACTIVITIES];            /* while none does, by the first kind that goes on */
     /* Of commands that outlasted so many others that their start had been forgotten. It counts in
      * `computing` and `copying` alone. */
     int64_t late;
@@ -36,7 +37,7 @@ struct occupancy {
 
     ARRAY(struct change) changes; /* that are not swept yet */
     int64_t swept;                /* up to when, from the start of the run */
-    uint32_t open[ACTIVITIES][DEVICE_LIMIT];
+    uint32_t open[ACTIVITIES][OWN_DEVICE_LIMIT];
     device_set busy[ACTIVITIES];
 };
 

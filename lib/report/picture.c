@@ -19,12 +19,12 @@ static int by_begin(const void *a, const void *b)
 /* The first span from `first` on that would be too many, or else their number. */
 static size_t find_end(const struct recording *recording, size_t first, struct crowding limit)
 {
-    uint32_t launches[LANE_LIMIT] = {0};
+    uint32_t launches[OWN_LANE_LIMIT] = {0};
     size_t end = first;
     for (; end < recording->spans.count && end - first < limit.spans; end++) {
         const struct time_span *const span = &recording->spans.items[end];
         if (span_activity(recording->plan, span) != ACTIVITY_COPY &&
-            launches[span->lane]++ == limit.lane_launches)
+            launches[lane_slot(span->lane)]++ == limit.lane_launches)
             break;
     }
     return end;
@@ -51,7 +51,7 @@ static void choose_time(struct picture *picture, struct recording *recording)
 cldag_status picture_add(struct picture *picture, struct recording *recording)
 {
     const struct profile *const profile = &recording->occupancy.profile;
-    const size_t devices = recording->plan->device_count;
+    const size_t devices = recording->occupancy.device_count;
     picture->runs++;
     if (recording->graph != picture->graph &&
         times_together(&recording->occupancy.times, 1) < times_together(&picture->times, 1))

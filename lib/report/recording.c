@@ -38,7 +38,7 @@ static cldag_status record(struct recording *recording, const struct time_span *
         recording->usages[span->instruction].nanoseconds += span->end - span->begin;
     }
     TRY(occupancy_add(&recording->occupancy, span_activity(recording->plan, span),
-                      lane_device(span->lane), span->begin - began, span->end - began));
+                      own_slot(lane_device(span->lane)), span->begin - began, span->end - began));
     return recording->keeps_spans ? keep(recording, span) : CLDAG_OK;
 }
 
@@ -58,7 +58,8 @@ cldag_status recording_init(struct recording *recording, const struct plan *plan
                                     .keeps_spans = keeps_spans,
                                     .lock = PTHREAD_MUTEX_INITIALIZER};
     TRY(ALLOCATE(&recording->usages, plan->instructions.count));
-    return occupancy_init(&recording->occupancy, plan->device_count);
+    return occupancy_init(&recording->occupancy,
+                          (uint32_t)min_size(plan->device_count, OWN_DEVICE_LIMIT));
 }
 
 void recording_free(struct recording *recording)

@@ -45,7 +45,7 @@ struct recording {
     int64_t prepared_at; /* when planning and building began */
     bool is_replay;      /* its graph has run before */
     cldag_status outcome;
-    uint64_t memory[DEVICE_LIMIT]; /* the bytes that each device held */
+    uint64_t memory[OWN_DEVICE_LIMIT]; /* the bytes that each device held, by own_slot */
 };
 
 /* On failure too, the caller calls recording_free. */

@@ -48,7 +48,7 @@ cldag_status report_add_plan(struct report *report, const struct planned_graph *
         return CLDAG_OK;
     report->is_empty = false;
     const locale_t users = uselocale(report->locale);
-    const cldag_status status = dot_add(&report->dot, graph);
+    const cldag_status status = dot_add(&report->dot, report->machine, graph);
     uselocale(users);
     return status;
 }

@@ -69,7 +69,8 @@ static cldag_status add_members(struct statistics *statistics, const struct mach
         struct group *const group = &statistics->groups.items[number];
         group->executions += usage.count;
         group->nanoseconds += nanoseconds;
-        group->devices |= place == HOST_PLACE ? 0 : device_bit(place);
+        if (place != HOST_PLACE)
+            device_set_add(&group->devices, place);
         if (member.operation != OP_LAUNCH)
             continue;
         group->items[place] += (double)usage.count * (double)box_volume(&member.box);
@@ -114,9 +115,9 @@ cldag_status statistics_add(struct statistics *statistics, const struct machine 
     statistics->replays += recording->is_replay;
     if (recording->is_replay)
         times_add(&statistics->replay_times, &recording->occupancy.times);
-    for (uint32_t device = 0; device < plan->device_count; device++)
-        if (recording->memory[device] > statistics->peak_bytes[device])
-            statistics->peak_bytes[device] = recording->memory[device];
+    for (uint32_t slot = 0; slot < OWN_DEVICE_LIMIT; slot++)
+        if (recording->memory[slot] > statistics->peak_bytes[slot])
+            statistics->peak_bytes[slot] = recording->memory[slot];
     for (size_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
         const struct usage usage = recording->usages[i];

@@ -34,7 +34,8 @@ struct statistics {
     uint64_t runs, failed_runs, replays, commands;
     int64_t preparing; /* nanoseconds */
     struct times times, replay_times;
-    uint64_t bytes_in[DEVICE_LIMIT], bytes_out[DEVICE_LIMIT], peak_bytes[DEVICE_LIMIT];
+    uint64_t bytes_in[DEVICE_LIMIT], bytes_out[DEVICE_LIMIT];
+    uint64_t peak_bytes[OWN_DEVICE_LIMIT]; /* by own_slot */
     uint64_t merged_launches, merged_members;
     ARRAY(struct group) groups;
     ARRAY(struct finding) findings;

@@ -89,7 +89,7 @@ static void draw_outline(const struct layout *layout, FILE *file)
     const struct picture *const picture = layout->picture;
     const int64_t width = picture->profile.bin_width;
     int top = layout->outline_top;
-    DEVICE_SET_EACH (device, layout->devices) {
+    DEVICE_SET_EACH (device, &layout->devices) {
         const struct extent row = {top, OUTLINE_ROW - 4};
         const int bottom = row.top + row.height;
         top += OUTLINE_ROW;
@@ -99,7 +99,7 @@ static void draw_outline(const struct layout *layout, FILE *file)
         for (int64_t bin = 0; bin * width < picture->times.whole; bin++) {
             const int64_t end = min_i64((bin + 1) * width, picture->times.whole);
             const double busy =
-                (double)picture->profile.bins[device][bin] / (double)(end - bin * width);
+                (double)picture->profile.bins[own_slot(device)][bin] / (double)(end - bin * width);
             fprintf(file, "V%.1fH%.1f", bottom - row.height * fmin(busy, 1),
                     outline_x(picture, end));
         }
@@ -121,14 +121,14 @@ static void draw_subtitles(const struct layout *layout, const struct machine *ma
     enum { NAME_CHARACTERS = 100 };
     int y = 56;
     draw_text("subtitle", MARGIN, y, subtitle(layout).text, file);
-    DEVICE_SET_EACH (device, layout->devices) {
+    DEVICE_SET_EACH (device, &layout->devices) {
         const device_set namesakes = layout_namesakes(layout, machine, device);
         const struct plain name =
             format_cut(plain_of(machine->devices[device].name).text, NAME_CHARACTERS);
-        if (namesakes)
+        if (!device_set_is_empty(&namesakes))
             draw_text("subtitle", MARGIN, y += DEVICE_LINE,
-                      plain_format("Device%s %s: %s", plural(device_set_count(namesakes)),
-                                   format_devices(namesakes).text, name.text)
+                      plain_format("Device%s %s: %s", plural(device_set_count(&namesakes)),
+                                   format_devices(&namesakes).text, name.text)
                           .text,
                       file);
     }
@@ -148,15 +148,17 @@ static void draw_bands(const struct layout *layout, FILE *file)
         if (place != HOST_PLACE)
             draw_text(
                 "", MARGIN + 10, middle + 11,
-                plain_format("%s busy", share_of_run(picture, picture->times.computing[place]).text)
+                plain_format("%s busy",
+                             share_of_run(picture, picture->times.computing[own_slot(place)]).text)
                     .text,
                 file);
+        for (uint32_t role = 0; role < LANES_PER_DEVICE; role++) {
+            const struct extent row = layout_row(layout, place, role);
+            if (row.height > 0)
+                draw_text("right", PLOT_LEFT - 10, row.top + row.height / 2.0 + 4,
+                          lane_label(place_lane(place, role)).text, file);
+        }
     }
-    for (uint32_t lane = 0; lane < LANE_LIMIT; lane++)
-        if (layout->rows[lane].height > 0)
-            draw_text("right", PLOT_LEFT - 10,
-                      layout->rows[lane].top + layout->rows[lane].height / 2.0 + 4,
-                      lane_label(lane).text, file);
 }
 
 /* Ticks are 1, 2 or 5 times a power of ten apart, and count from the start of the detail. */
@@ -198,7 +200,7 @@ static struct plain describe(const struct slice *slice)
 static void draw_slice(const struct layout *layout, const struct slice *slice, FILE *file)
 {
     enum { FEWEST_CHARACTERS = 8 };
-    const struct extent row = layout->rows[slice->at.lane];
+    const struct extent row = layout->rows[lane_slot(slice->at.lane)];
     const double left = layout_x(layout, slice->at.begin);
     /* Neighbours stay apart, and the shortest stay visible. */
     const double width = fmax(layout_x(layout, slice->at.end) - left - 0.8, 1.5);
@@ -219,8 +221,8 @@ static void draw_arrow(const struct layout *layout, struct stint from, struct st
 {
     if (!layout->has_arrows || !picture_has_arrow(layout->picture, from, to))
         return;
-    const struct extent start = layout->rows[from.lane];
-    const struct extent end = layout->rows[to.lane];
+    const struct extent start = layout->rows[lane_slot(from.lane)];
+    const struct extent end = layout->rows[lane_slot(to.lane)];
     const bool goes_down = end.top > start.top;
     const double x[] = {layout_x(layout, from.end), layout_x(layout, to.begin)};
     const int y[] = {start.top + (goes_down ? start.height : 0),
@@ -258,7 +260,7 @@ void picture_write(const struct picture *picture, const struct machine *machine,
 {
     struct layout layout;
     layout_init(&layout, picture, machine);
-    const struct plain title = headline(picture, device_set_count(layout.devices));
+    const struct plain title = headline(picture, device_set_count(&layout.devices));
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "

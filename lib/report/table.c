@@ -31,7 +31,7 @@ static double sum_work(const struct statistics *statistics, uint32_t device)
     double work = 0;
     ARRAY_EACH (const struct group, group, &statistics->groups) {
         double items = 0;
-        DEVICE_SET_EACH (other, group->devices)
+        DEVICE_SET_EACH (other, &group->devices)
             items += group->items[other];
         work += items > 0 ? group->nanoseconds * (group->items[device] / items) : 0;
     }
@@ -45,12 +45,15 @@ static void write_devices(const struct statistics *statistics, const struct mach
     const struct times *const times = &statistics->times;
     fprintf(file, row, "device", "kernels", "busy", "copies", "bytes in", "bytes out",
             "peak memory", "work", "name");
-    DEVICE_SET_EACH (i, own_devices(machine))
-        fprintf(file, row, plain_format("%" PRIu32, i).text, duration(times->computing[i]).text,
-                share(statistics, times->computing[i]).text, duration(times->copying[i]).text,
+    const device_set own = own_devices(machine);
+    DEVICE_SET_EACH (i, &own)
+        fprintf(file, row, plain_format("%" PRIu32, i).text,
+                duration(times->computing[own_slot(i)]).text,
+                share(statistics, times->computing[own_slot(i)]).text,
+                duration(times->copying[own_slot(i)]).text,
                 format_bytes(statistics->bytes_in[i]).text,
                 format_bytes(statistics->bytes_out[i]).text,
-                format_bytes(statistics->peak_bytes[i]).text,
+                format_bytes(statistics->peak_bytes[own_slot(i)]).text,
                 format_share(sum_work(statistics, i), sum_groups(statistics, true)).text,
                 plain_of(machine->devices[i].name).text);
 }
@@ -146,7 +149,8 @@ static void write_costliest(const struct statistics *statistics, FILE *file)
                 duration((int64_t)listed[i]->nanoseconds).text,
                 format_share(listed[i]->nanoseconds, sum_groups(statistics, false)).text,
                 listed[i]->executions,
-                listed[i]->devices ? format_devices(listed[i]->devices).text : "host",
+                device_set_is_empty(&listed[i]->devices) ? "host"
+                                                         : format_devices(&listed[i]->devices).text,
                 group_label(listed[i]).text);
 }
 
@@ -218,7 +222,8 @@ void statistics_write(struct statistics *statistics, const struct machine *machi
             duration(statistics->times.whole).text, statistics->commands,
             plural(statistics->commands), duration(statistics->preparing).text);
     write_devices(statistics, machine, file);
-    write_overlap(statistics, device_set_count(own_devices(machine)), file);
+    const device_set own = own_devices(machine);
+    write_overlap(statistics, device_set_count(&own), file);
     write_costliest(statistics, file);
     if (statistics->merged_launches > 0)
         fprintf(file, "Merging turned %" PRIu64 " launches into %" PRIu64 ".\n",

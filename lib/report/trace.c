@@ -58,7 +58,8 @@ static void write_names(const struct trace *trace, const struct machine *machine
     bool is_used[LANE_RUNS + 1] = {false};
     ARRAY_EACH (const struct slice, slice, &trace->list.slices)
         is_used[slice->at.lane] = true;
-    DEVICE_SET_EACH (device, own_devices(machine)) {
+    const device_set own = own_devices(machine);
+    DEVICE_SET_EACH (device, &own) {
         const uint32_t lane = lane_of(device, LANE_COMPUTE);
         is_used[lane] = true;
         write_name(

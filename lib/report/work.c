@@ -11,19 +11,20 @@ bool is_own_work(const struct task *task, const struct instruction *instruction)
     return instruction->operation == OP_LAUNCH || touches_own_array(task, instruction);
 }
 
-cldag_status find_task_devices(const struct plan *plan, device_set **devices)
+cldag_status find_task_devices(const struct plan *plan, const struct machine *machine,
+                               packed_set **devices)
 {
     const struct task *const tasks = plan->tasks.items;
     TRY(ALLOCATE(devices, plan->tasks.count));
-    device_set *const used = *devices;
+    packed_set *const used = *devices;
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions)
         if (instruction->operation != OP_ZERO &&
             is_own_work(&tasks[instruction->task], instruction))
             for (uint32_t i = 0; i < member_count(plan, instruction); i++)
-                used[member_at(plan, instruction, i).task] |=
-                    device_bit(lane_device(instruction->lane));
+                TRY(packed_add(machine, &used[member_at(plan, instruction, i).task],
+                               lane_device(instruction->lane)));
     for (size_t i = plan->tasks.count; i-- > 0;)
         if (tasks[i].parent != NO_INDEX)
-            used[tasks[i].parent] |= used[i];
+            TRY(packed_unite(machine, &used[tasks[i].parent], used[i]));
     return CLDAG_OK;
 }

@@ -126,7 +126,8 @@ static bool keeps_arguments(const struct runner *runner, const struct plan *plan
 {
     const struct task *const task = &plan->tasks.items[in_loop->task];
     return in_loop->operation == OP_LAUNCH && task->kernel && !task->has_late_values &&
-           looped[runner_domain(runner, lane_device(in_loop->lane))]++ < PRIVATE_KERNEL_LIMIT;
+           looped[own_slot(runner_domain(runner, lane_device(in_loop->lane)))]++ <
+               PRIVATE_KERNEL_LIMIT;
 }
 
 /* Of a run, each with its loops' counts: at most, and as expected. */
@@ -149,11 +150,13 @@ static void count_commands(struct binding *binding)
     }
 }
 
-static void survey(const struct runner *runner, struct binding *binding)
+/* `last` has a NULL for each lane. */
+static void survey(const struct runner *runner, struct binding *binding,
+                   struct bound_instruction **last)
 {
     const struct plan *const plan = binding->plan;
-    struct bound_instruction *last[LANE_LIMIT] = {NULL};
-    size_t looped[DEVICE_LIMIT] = {0};
+
+    size_t looped[OWN_DEVICE_LIMIT] = {0};
     int depth = 0;
     for (size_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
@@ -161,7 +164,8 @@ static void survey(const struct runner *runner, struct binding *binding)
         if (instruction->lane == NO_INDEX)
             continue;
         if (instruction->lane != lane_of(0, LANE_CALLS))
-            binding->domains |= device_bit(runner_domain(runner, lane_device(instruction->lane)));
+            device_set_add(&binding->domains,
+                           runner_domain(runner, lane_device(instruction->lane)));
         binding->uses_lane[instruction->lane] = true;
         if (last[instruction->lane])
             last[instruction->lane]->ends_lane = false;
@@ -177,7 +181,7 @@ static void survey(const struct runner *runner, struct binding *binding)
     }
     ARRAY_EACH (const struct store, store, &plan->stores)
         if (store->kind != STORE_HOST && machine_owns(&runner->driver.machine, store->device))
-            binding->domains |= device_bit(runner_domain(runner, store->device));
+            device_set_add(&binding->domains, runner_domain(runner, store->device));
 }
 
 cldag_status runner_bind(struct runner *runner, const struct plan *plan, struct binding *binding)
@@ -192,8 +196,12 @@ cldag_status runner_bind(struct runner *runner, const struct plan *plan, struct 
         TRY(ALLOCATE(&binding->windows, windows));
     TRY(ALLOCATE(&binding->last_batches, runner->driver.machine.domain_count));
     count_commands(binding);
-    survey(runner, binding);
-    return team_run(&runner->team, binding->domains, bind_domain,
+    TRY(ALLOCATE(&binding->uses_lane, plan_lane_count(plan)));
+    struct bound_instruction **last;
+    TRY(ALLOCATE(&last, plan_lane_count(plan)));
+    survey(runner, binding, last);
+    free(last);
+    return team_run(&runner->team, &binding->domains, bind_domain,
                     &(struct binder){runner, binding});
 }
 
@@ -202,6 +210,7 @@ void binding_free(struct binding *binding)
     for (size_t i = 0; binding->instructions && i < binding->plan->instructions.count; i++)
         if (binding->instructions[i].is_private)
             kernel_release(binding->instructions[i].kernel);
+    free(binding->uses_lane);
     free(binding->stores);
     free(binding->windows);
     free(binding->last_batches);

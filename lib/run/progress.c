@@ -14,16 +14,21 @@ enum {
     PAUSE_DIVISOR = 64
 };
 
-cldag_status progress_init(struct progress *progress, uint32_t device_count, device_set domains,
-                           bool has_calls)
+static uint32_t thread_slot(uint32_t thread)
+{
+    return thread == HOST_THREAD ? OWN_DEVICE_LIMIT : own_slot(thread);
+}
+
+cldag_status progress_init(struct progress *progress, uint32_t device_count,
+                           const device_set *domains, bool has_calls)
 {
     *progress = (struct progress){.running = device_set_count(domains),
                                   .allocating = device_set_count(domains),
                                   .lock = PTHREAD_MUTEX_INITIALIZER};
     DEVICE_SET_EACH (domain, domains)
-        progress->readers[progress->reader_count++] = domain;
+        progress->readers[progress->reader_count++] = thread_slot(domain);
     if (has_calls)
-        progress->readers[progress->reader_count++] = HOST_THREAD;
+        progress->readers[progress->reader_count++] = thread_slot(HOST_THREAD);
     pthread_condattr_t attributes;
     if (pthread_condattr_init(&attributes) != 0)
         return FAIL_NO_MEMORY();
@@ -103,10 +108,11 @@ cldag_status progress_decide(struct progress *progress, bool holds)
 
 bool progress_take_decision(struct progress *progress, uint32_t thread, bool *holds)
 {
-    if (progress->taken[thread] == progress->decided)
+    if (progress->taken[thread_slot(thread)] == progress->decided)
         return false;
     pthread_mutex_lock(&progress->lock);
-    *holds = progress->decisions.items[progress->taken[thread]++ - progress->first_kept];
+    *holds =
+        progress->decisions.items[progress->taken[thread_slot(thread)]++ - progress->first_kept];
     pthread_mutex_unlock(&progress->lock);
     return true;
 }

@@ -19,8 +19,8 @@ struct progress {
     ARRAY(bool) decisions;
     uint64_t first_kept;
     _Atomic uint64_t decided;
-    uint64_t taken[HOST_THREAD + 1];
-    uint32_t readers[HOST_THREAD + 1]; /* the threads that walk the plan */
+    uint64_t taken[OWN_DEVICE_LIMIT + 1];   /* for each thread's slot */
+    uint32_t readers[OWN_DEVICE_LIMIT + 1]; /* the slots of the threads that walk the plan */
     uint32_t reader_count;
     _Atomic uint64_t commands_done;
     atomic_uint running;    /* domains */
@@ -32,8 +32,8 @@ struct progress {
     pthread_cond_t changed;
 };
 
-cldag_status progress_init(struct progress *progress, uint32_t device_count, device_set domains,
-                           bool has_calls);
+cldag_status progress_init(struct progress *progress, uint32_t device_count,
+                           const device_set *domains, bool has_calls);
 void progress_destroy(struct progress *progress);
 
 /* Wakes the threads that pause. The next three do so too. */

@@ -164,7 +164,7 @@ static cldag_status allocate(const struct replayer *replayer)
 static cldag_status prepare(struct replayer *replayer)
 {
     struct run *const run = replayer->run;
-    const uint32_t lanes = replayer->plan->device_count * LANES_PER_DEVICE;
+    const uint32_t lanes = plan_lane_count(replayer->plan);
     TRY(ALLOCATE(&replayer->latest, replayer->plan->instructions.count));
     TRY(ALLOCATE(&replayer->counts, replayer->plan->tasks.count));
     TRY(ALLOCATE(&replayer->own, lanes));
@@ -220,7 +220,7 @@ static cldag_status replay_thread(void *user, uint32_t thread)
 static cldag_status replay_beside_team(struct run *run)
 {
     struct team *const team = &run->runner->team;
-    TRY(team_start(team, run->binding->domains, replay_thread, run));
+    TRY(team_start(team, &run->binding->domains, replay_thread, run));
     const cldag_status status = replay_thread(run, HOST_THREAD);
     const cldag_status theirs = team_finish(team);
     return theirs != CLDAG_OK ? theirs : status;
@@ -232,13 +232,13 @@ cldag_status runner_replay(struct runner *runner, const struct binding *binding,
     struct run run = {.runner = runner, .binding = binding, .control = control};
     const bool has_calls = binding->uses_lane[lane_of(0, LANE_CALLS)];
     runner->runs++;
-    TRY(progress_init(&run.progress, binding->plan->device_count, binding->domains, has_calls));
+    TRY(progress_init(&run.progress, binding->plan->device_count, &binding->domains, has_calls));
     if (control->observer)
         control->observer->began = clock_nanoseconds();
     const cldag_status status =
         has_calls || control->report
             ? replay_beside_team(&run)
-            : team_run(&runner->team, binding->domains, replay_thread, &run);
+            : team_run(&runner->team, &binding->domains, replay_thread, &run);
     if (control->observer)
         control->observer->ended = clock_nanoseconds();
     control->commands_done = run.progress.commands_done;

@@ -16,10 +16,10 @@ struct runner {
     struct driver driver;
     struct team team;
     struct checker checker;
-    struct network *network; /* NULL without MPI */
-    struct residence residences[DEVICE_LIMIT];
-    struct copier
-        *copiers[DEVICE_LIMIT][LANES_PER_DEVICE - LANE_INBOUND]; /* made when first needed */
+    struct network *network;      /* NULL without MPI */
+    struct residence *residences; /* for each device, once it is open */
+    struct copier *(
+        *copiers)[LANES_PER_DEVICE - LANE_INBOUND]; /* likewise; made when first needed */
     uint64_t runs, bindings;
 
     /* What a plan's opaque handles stand for. */
@@ -43,7 +43,7 @@ struct binding {
     const struct plan *plan;
     uint64_t number; /* within the runner, from 1 */
     domain_set domains;
-    bool uses_lane[LANE_LIMIT];
+    bool *uses_lane;
     double commands, expected_commands; /* in a run: at most, and with typical while loops */
     struct bound_store *stores;
     /* For each domain, whose arguments were set last in this run. The next's are mostly the same.

@@ -37,7 +37,7 @@ static cldag_status grow_on_host(const struct driver *driver, const struct store
 cldag_status bind_stores(struct runner *runner, struct binding *binding, uint32_t domain)
 {
     const struct plan *const plan = binding->plan;
-    size_t taken[DEVICE_LIMIT][3] = {{0}}; /* from each pool */
+    size_t taken[OWN_DEVICE_LIMIT][3] = {{0}}; /* from each pool */
     size_t windows = 0;
     for (size_t i = 0; i < plan->stores.count; i++) {
         const struct store *const store = &plan->stores.items[i];
@@ -57,10 +57,12 @@ cldag_status bind_stores(struct runner *runner, struct binding *binding, uint32_
             bound->allocation = &binding->windows[windows - 1];
         } else if (store_is_on_host(store)) {
             TRY(take_from_pool(&residence->staging[store->is_pinned],
-                               &taken[store->device][1 + store->is_pinned], &bound->allocation));
+                               &taken[own_slot(store->device)][1 + store->is_pinned],
+                               &bound->allocation));
             TRY(grow_on_host(&runner->driver, store, bound->allocation));
         } else {
-            TRY(take_from_pool(&residence->scratch, &taken[store->device][0], &bound->allocation));
+            TRY(take_from_pool(&residence->scratch, &taken[own_slot(store->device)][0],
+                               &bound->allocation));
         }
     }
     return CLDAG_OK;
@@ -70,36 +72,39 @@ cldag_status binding_allocate(struct runner *runner, const struct binding *bindi
 {
     const struct plan *const plan = binding->plan;
     binding->last_batches[domain].kernel = NULL;
-    const struct lodging *lodgings[DEVICE_LIMIT] = {NULL};
-    device_set lacking = 0;
-    device_set batching = 0;
-    device_set lodging = 0;
+    const struct lodging *lodgings[OWN_DEVICE_LIMIT] = {NULL};
+    device_set lacking = {0};
+    device_set batching = {0};
+    device_set lodging = {0};
     for (size_t i = 0; i < plan->stores.count; i++) {
         const struct store *const store = &plan->stores.items[i];
         struct tenant *const tenant = binding->stores[i].tenant;
         if (!is_in_domain(runner, store, domain))
             continue;
-        if (store->is_lodged && !lodgings[store->device])
-            lodgings[store->device] = tenant->lodging;
+        if (store->is_lodged && !lodgings[own_slot(store->device)])
+            lodgings[own_slot(store->device)] = tenant->lodging;
         if (!store_is_provided(plan, store, &binding->stores[i]) ||
-            (store->is_lodged && tenant->lodging != lodgings[store->device]))
-            lacking |= device_bit(store->device);
+            (store->is_lodged && tenant->lodging != lodgings[own_slot(store->device)]))
+            device_set_add(&lacking, store->device);
         if (tenant)
             tenant->last_run = runner->runs;
-        lodging |= tenant && (tenant->lodging || store->is_lodged) ? device_bit(store->device) : 0;
-        batching |= store->kind == STORE_TABLE ? device_bit(store->device) : 0;
+        if (tenant && (tenant->lodging || store->is_lodged))
+            device_set_add(&lodging, store->device);
+        if (store->kind == STORE_TABLE)
+            device_set_add(&batching, store->device);
     }
-    DEVICE_SET_EACH (device, lacking)
+    DEVICE_SET_EACH (device, &lacking)
         TRY(residence_provide(&runner->residences[device], plan, binding->stores, runner->runs));
-    DEVICE_SET_EACH (device, lodging) {
+    DEVICE_SET_EACH (device, &lodging) {
         struct residence *const residence = &runner->residences[device];
         if (residence->views_owner == binding->number)
             continue;
         residence->views_owner = 0;
-        TRY(residence_open_views(residence, plan, binding->stores, batching & device_bit(device)));
+        TRY(residence_open_views(residence, plan, binding->stores,
+                                 device_set_has(&batching, device)));
         residence->views_owner = binding->number;
     }
-    DEVICE_SET_EACH (device, batching)
+    DEVICE_SET_EACH (device, &batching)
         TRY(merged_write_table(&runner->residences[device], binding));
     for (uint32_t i = 0; binding->windows && i < plan->stores.count; i++)
         if (plan->stores.items[i].kind == STORE_WINDOW &&

@@ -159,7 +159,7 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
     const bool takes_several = instruction->operation == OP_LAUNCH &&
                                (!bound->kernel || (instruction->merge && command.is_checked));
 
-    cl_event waits[DEVICE_LIMIT * QUEUES_PER_DEVICE + 1];
+    cl_event waits[OWN_DEVICE_LIMIT * QUEUES_PER_DEVICE + 1];
     struct submission submission = {.wait_count = list_waits(replayer, held, waits)};
     TRY(driver_queue(&run->runner->driver, lane_device(lane->index), lane->index % LANES_PER_DEVICE,
                      is_timed || replayer->witness, &submission.queue));

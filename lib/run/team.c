@@ -18,7 +18,7 @@ static void *serve(void *user)
         driver_move_near(team->driver, member->domain);
     pthread_mutex_lock(&team->lock);
     while (!team->is_closing) {
-        if (!(team->busy & device_bit(member->domain))) {
+        if (!device_set_has(&team->busy, member->domain)) {
             pthread_cond_wait(&team->called, &team->lock);
             continue;
         }
@@ -27,35 +27,37 @@ static void *serve(void *user)
         pthread_mutex_lock(&team->lock);
         if (status != CLDAG_OK && team->failure.status == CLDAG_OK)
             team->failure = *error_last();
-        team->busy ^= device_bit(member->domain);
-        if (!team->busy)
+        device_set_remove(&team->busy, member->domain);
+        if (device_set_is_empty(&team->busy))
             pthread_cond_signal(&team->finished);
     }
     pthread_mutex_unlock(&team->lock);
     return NULL;
 }
 
-static cldag_status start_threads(struct team *team, domain_set domains)
+static cldag_status start_threads(struct team *team, const domain_set *domains)
 {
-    DEVICE_SET_EACH (domain, domains & ~team->started) {
-        struct member *const member = &team->members[domain];
+    DEVICE_SET_EACH (domain, domains) {
+        if (device_set_has(&team->started, domain))
+            continue;
+        struct member *const member = &team->members[own_slot(domain)];
         *member = (struct member){.team = team, .domain = domain};
         const int code = pthread_create(&member->thread, NULL, serve, member);
         if (code != 0)
             return FAIL(CLDAG_ERROR_MEMORY, "cannot start a device's thread: %s", strerror(code));
-        team->started |= device_bit(domain);
+        device_set_add(&team->started, domain);
     }
     return CLDAG_OK;
 }
 
-cldag_status team_start(struct team *team, domain_set domains, team_job *job, void *user)
+cldag_status team_start(struct team *team, const domain_set *domains, team_job *job, void *user)
 {
     TRY(start_threads(team, domains));
     pthread_mutex_lock(&team->lock);
     team->job = job;
     team->user = user;
     team->failure.status = CLDAG_OK;
-    team->busy = domains;
+    team->busy = *domains;
     pthread_cond_broadcast(&team->called);
     pthread_mutex_unlock(&team->lock);
     return CLDAG_OK;
@@ -64,7 +66,7 @@ cldag_status team_start(struct team *team, domain_set domains, team_job *job, vo
 cldag_status team_finish(struct team *team)
 {
     pthread_mutex_lock(&team->lock);
-    while (team->busy)
+    while (!device_set_is_empty(&team->busy))
         pthread_cond_wait(&team->finished, &team->lock);
     pthread_mutex_unlock(&team->lock);
     if (team->failure.status != CLDAG_OK)
@@ -72,20 +74,20 @@ cldag_status team_finish(struct team *team)
     return CLDAG_OK;
 }
 
-cldag_status team_run(struct team *team, domain_set domains, team_job *job, void *user)
+cldag_status team_run(struct team *team, const domain_set *domains, team_job *job, void *user)
 {
     if (device_set_count(domains) <= 1)
-        return domains ? job(user, device_set_next(domains, 0)) : CLDAG_OK;
+        return device_set_is_empty(domains) ? CLDAG_OK : job(user, device_set_next(domains, 0));
     TRY(team_start(team, domains, job, user));
     return team_finish(team);
 }
 
 cldag_status team_run_all(struct team *team, team_job *job, void *user)
 {
-    return team_run(team,
-                    device_set_first(team->driver->end_domain) &
-                        ~device_set_first(team->driver->first_domain),
-                    job, user);
+    domain_set own = {0};
+    for (uint32_t domain = team->driver->first_domain; domain < team->driver->end_domain; domain++)
+        device_set_add(&own, domain);
+    return team_run(team, &own, job, user);
 }
 
 void team_close(struct team *team)
@@ -94,8 +96,8 @@ void team_close(struct team *team)
     team->is_closing = true;
     pthread_cond_broadcast(&team->called);
     pthread_mutex_unlock(&team->lock);
-    DEVICE_SET_EACH (domain, team->started)
-        pthread_join(team->members[domain].thread, NULL);
+    DEVICE_SET_EACH (domain, &team->started)
+        pthread_join(team->members[own_slot(domain)].thread, NULL);
     pthread_cond_destroy(&team->called);
     pthread_cond_destroy(&team->finished);
     pthread_mutex_destroy(&team->lock);

@@ -20,7 +20,7 @@ struct team {
         struct team *team;
         pthread_t thread;
         uint32_t domain;
-    } members[DEVICE_LIMIT];
+    } members[OWN_DEVICE_LIMIT];
     domain_set started, busy;
     bool is_closing;
     team_job *job;
@@ -32,10 +32,10 @@ void team_init(struct team *team, struct driver *driver);
 
 /* Runs `job` for each of `domains` at once, waits for all, and repeats the first failure. A lone
  * domain is served by the calling thread, which spares two wake-ups. */
-cldag_status team_run(struct team *team, domain_set domains, team_job *job, void *user);
+cldag_status team_run(struct team *team, const domain_set *domains, team_job *job, void *user);
 
 /* The halves of that, leaving the calling thread free in between. */
-cldag_status team_start(struct team *team, domain_set domains, team_job *job, void *user);
+cldag_status team_start(struct team *team, const domain_set *domains, team_job *job, void *user);
 cldag_status team_finish(struct team *team);
 
 /* team_run for every domain of this process. */

@@ -53,7 +53,7 @@ static void count(struct replayer *replayer, const struct instruction *instructi
     uint64_t *const begun = &replayer->counts[instruction->task];
     _Atomic uint64_t *const report = replayer->plan->tasks.items[instruction->task].iterations;
     *begun = instruction->operation == OP_COUNT ? *begun + 1 : 0;
-    if (report && replayer->thread == device_set_next(replayer->run->binding->domains, 0))
+    if (report && replayer->thread == device_set_next(&replayer->run->binding->domains, 0))
         *report = *begun;
 }
 

@@ -15,7 +15,7 @@ struct sighting {
 
 /* A lane's commands in flight. Each is one of its flights. */
 struct track {
-    uint32_t clock; /* the first device that has the same one */
+    uint32_t clock; /* the slot of the first device that has the same one */
     int64_t last_end;
     uint32_t first, count;
     struct sighting sightings[FLIGHT_LIMIT];
@@ -29,9 +29,9 @@ struct device_clock {
 
 struct witness {
     struct observer *observer;
-    struct track *tracks[LANE_LIMIT];
+    struct track *tracks[OWN_LANE_LIMIT];
     uint32_t first_lane;
-    struct device_clock clocks[DEVICE_LIMIT];
+    struct device_clock clocks[OWN_DEVICE_LIMIT];
 
     /* The spans of queues are on their devices' clocks until the batch is handed over. */
     size_t count;
@@ -46,13 +46,13 @@ static uint32_t find_clock(const struct driver *driver, uint32_t device)
     uint32_t first = 0;
     while (driver->devices[first].physical.id != driver->devices[device].physical.id)
         first++;
-    return first;
+    return own_slot(first);
 }
 
 static void begin_batch(struct witness *witness)
 {
     witness->count = 0;
-    for (size_t i = 0; i < DEVICE_LIMIT; i++) {
+    for (size_t i = 0; i < OWN_DEVICE_LIMIT; i++) {
         witness->clocks[i].least = INT64_MIN;
         witness->clocks[i].most = INT64_MAX;
     }
@@ -69,8 +69,9 @@ cldag_status witness_open(struct observer *observer, const struct lane *lanes, u
     (*made)->first_lane = lane_count > 0 ? lanes->index : 0;
     begin_batch(*made);
     for (const struct lane *lane = lanes; lane < lanes + lane_count; lane++) {
-        TRY(ALLOCATE(&(*made)->tracks[lane->index], 1));
-        (*made)->tracks[lane->index]->clock = find_clock(lane->driver, lane_device(lane->index));
+        TRY(ALLOCATE(&(*made)->tracks[lane_slot(lane->index)], 1));
+        (*made)->tracks[lane_slot(lane->index)]->clock =
+            find_clock(lane->driver, lane_device(lane->index));
     }
     return CLDAG_OK;
 }
@@ -79,7 +80,7 @@ cldag_status witness_open(struct observer *observer, const struct lane *lanes, u
 static void move_to_host_clock(struct witness *witness, struct time_span *span,
                                struct limits limits)
 {
-    struct track *const track = witness->tracks[span->lane];
+    struct track *const track = witness->tracks[lane_slot(span->lane)];
     struct device_clock *const clock = &witness->clocks[track->clock];
     clock->offset =
         min_i64(clock->is_known ? max_i64(clock->offset, clock->least) : clock->least, clock->most);
@@ -108,7 +109,7 @@ static void add(struct witness *witness, struct time_span span, struct limits li
 
 static struct sighting *expect(struct witness *witness, struct time_span span)
 {
-    struct track *const track = witness->tracks[span.lane];
+    struct track *const track = witness->tracks[lane_slot(span.lane)];
     struct sighting *const added =
         &track->sightings[(track->first + track->count++) % FLIGHT_LIMIT];
     *added = (struct sighting){.span = span};
@@ -169,7 +170,8 @@ static void read_command(struct witness *witness, const struct sighting *sightin
     span.begin = device_time(sighting->stamp ? first.ended : first.started);
     span.end = device_time(last.ended);
     const int64_t queued = first.queued > 0 ? device_time(first.queued) : span.begin;
-    struct device_clock *const clock = &witness->clocks[witness->tracks[span.lane]->clock];
+    struct device_clock *const clock =
+        &witness->clocks[witness->tracks[lane_slot(span.lane)]->clock];
     clock->least = max_i64(clock->least, limits.submitted - min_i64(queued, span.begin));
     clock->most = min_i64(clock->most, seen - span.end);
     add(witness, span, limits);
@@ -178,7 +180,7 @@ static void read_command(struct witness *witness, const struct sighting *sightin
 /* Several messages are under way at once, and each gets the time since the one before. */
 static void add_job(struct witness *witness, struct time_span span, int64_t seen)
 {
-    struct track *const track = witness->tracks[span.lane];
+    struct track *const track = witness->tracks[lane_slot(span.lane)];
     span.begin = max_i64(span.begin, track->last_end);
     span.end = track->last_end = lane_has_messages(span.lane) ? seen : span.end;
     add(witness, span, (struct limits){.seen = seen});
@@ -189,7 +191,7 @@ void witness_collect(struct witness *witness, uint32_t lane, uint64_t serial)
     if (!witness)
         return;
     const int64_t now = clock_nanoseconds();
-    struct track *const track = witness->tracks[lane];
+    struct track *const track = witness->tracks[lane_slot(lane)];
     /* A command and one that waited for it are mostly seen in one round, and so get one offset. */
     if (lane == witness->first_lane && witness->count > 0 &&
         now - witness->limits[0].seen > BATCH_NANOSECONDS)
@@ -211,11 +213,11 @@ void witness_close(struct witness *witness)
 {
     if (!witness)
         return;
-    for (uint32_t lane = 0; lane < LANE_LIMIT; lane++)
-        if (witness->tracks[lane])
-            witness_collect(witness, lane, UINT64_MAX);
+    for (uint32_t slot = 0; slot < OWN_LANE_LIMIT; slot++)
+        if (witness->tracks[slot])
+            witness_collect(witness, slot, UINT64_MAX);
     hand_over(witness);
-    for (uint32_t lane = 0; lane < LANE_LIMIT; lane++)
-        free(witness->tracks[lane]);
+    for (uint32_t slot = 0; slot < OWN_LANE_LIMIT; slot++)
+        free(witness->tracks[slot]);
     free(witness);
 }

@@ -20,7 +20,7 @@ static void assert_only_partials_move(const struct machine *machine, cldag_buffe
     struct graph *const graph = imagined_graph();
     const cldag_node *const dot = add_dot(graph, scalar(), a, b);
     const struct plan *const plan = plan_of(graph, machine);
-    ck_assert_uint_eq(launch_devices(plan, dot), machine_devices(machine));
+    ck_assert_uint_eq(launch_devices(plan, dot), machine_devices(machine).words[0]);
     ck_assert_int_eq(bytes_exchanged(plan, false),
                      (int64_t)(machine->device_count - 1) * PARTIAL_BYTES);
 }

@@ -18,7 +18,10 @@ static void *keep(size_t size)
 
 struct machine imagined_gpus(uint32_t count, enum split_mode split)
 {
-    struct machine machine = {.device_count = count, .domain_count = count, .split = split};
+    struct machine *const kept = keep(sizeof *kept);
+    *kept = (struct machine){.domain_count = count, .split = split};
+    ASSERT_OK(machine_resize(kept, count));
+    struct machine machine = *kept;
     for (uint32_t i = 0; i < count; i++) {
         machine.devices[i] = (struct device){.name = "Imagined GPU",
                                              .kind = CLDAG_DEVICE_GPU,
@@ -104,7 +107,7 @@ cldag_node *add_host(struct graph *graph, cldag_arg argument)
 
 static cldag_arg temporary(int64_t row)
 {
-    cldag_buffer *const buffer = imagined_buffer(CLDAG_SHAPE(REDUCE_MOST_RUNS, row));
+    cldag_buffer *const buffer = imagined_buffer(CLDAG_SHAPE(REDUCE_ROWS, row));
     buffer->buffer.is_temporary = true;
     return cldag_overwrite(buffer, NULL);
 }
@@ -212,12 +215,13 @@ uint32_t first_launch(const struct plan *plan, const cldag_node *node, uint32_t 
     return found;
 }
 
-device_set launch_devices(const struct plan *plan, const cldag_node *node)
+uint64_t launch_devices(const struct plan *plan, const cldag_node *node)
 {
-    device_set devices = 0;
+    ck_assert_uint_le(plan->device_count, SET_WORD_BITS);
+    uint64_t devices = 0;
     for (uint32_t device = 0; device < plan->device_count; device++)
         if (find_instruction(plan, node, OP_LAUNCH, device, 0) != NO_INDEX)
-            devices |= device_bit(device);
+            devices |= set_bit(device);
     return devices;
 }
 
@@ -225,7 +229,7 @@ bool precedes(const struct plan *plan, uint32_t earlier, uint32_t later)
 {
     ck_assert(earlier < plan->instructions.count && later < plan->instructions.count);
     bool *const follows = keep(plan->instructions.count);
-    bool lane_follows[LANE_LIMIT] = {false};
+    bool *const lane_follows = keep(plan_lane_count(plan));
     for (uint32_t i = earlier; i <= later; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
         if (instruction->lane == NO_INDEX)

@@ -51,7 +51,8 @@ uint32_t find_instruction(const struct plan *plan, const cldag_node *node, enum 
 uint32_t count_instructions(const struct plan *plan, const cldag_node *node,
                             enum operation operation, uint32_t device);
 uint32_t first_launch(const struct plan *plan, const cldag_node *node, uint32_t device);
-device_set launch_devices(const struct plan *plan, const cldag_node *node);
+/* A bit for each device. */
+uint64_t launch_devices(const struct plan *plan, const cldag_node *node);
 
 /* Whether lane order and waits make an instruction end before a later one starts, in one pass. */
 bool precedes(const struct plan *plan, uint32_t earlier, uint32_t later);

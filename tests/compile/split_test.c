@@ -89,7 +89,7 @@ START_TEST(splits_as_far_as_the_work_groups_go)
                                         cldag_out(imagined_buffer(CLDAG_SHAPE(24, 16)), "[y][x]"));
     const cldag_range local = CLDAG_RANGE(8, 8);
     ASSERT_OK(node_set_local(node, &local));
-    ck_assert_uint_eq(device_set_count(launch_devices(plan_of(graph, &machine), node)),
+    ck_assert_uint_eq(packed_count(&machine, launch_devices(plan_of(graph, &machine), node)),
                       devices < 6 ? devices : 6);
 }
 END_TEST
@@ -139,7 +139,7 @@ START_TEST(spreads_independent_chains_and_keeps_each_in_place)
     }
     const struct plan *const plan = plan_of(graph, &machine);
     for (uint32_t chain = 0; chain < 4; chain++)
-        ck_assert_uint_eq(launch_devices(plan, last[chain]), device_bit(chain));
+        ck_assert_uint_eq(launch_devices(plan, last[chain]), set_bit(chain));
     ck_assert_uint_eq(plan->waits.count, 0);
 }
 END_TEST

@@ -1,5 +1,6 @@
 /* Splits are exact where sizes are odd, prime, tiny or large. */
 #include "field/rig.h"
+#include "support/device.h"
 #include "support/random.h"
 
 static const char source[] =

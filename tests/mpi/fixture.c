@@ -46,14 +46,26 @@ int rank_count(void)
     return count;
 }
 
-struct fixture ranks_open(void)
+static struct fixture open_selected(const char *devices, int each)
 {
     ck_assert_int_ge(rank_count(), 2);
     ck_assert_int_eq(setenv("CLDAG_SPLIT", "always", 1), 0);
-    cldag_context *const context = cldag_mpi_context_new(MPI_COMM_WORLD, test_device());
+    cldag_context *const context = cldag_mpi_context_new(MPI_COMM_WORLD, devices);
     ck_assert_msg(context, "%s", cldag_last_error());
-    ck_assert_uint_eq(cldag_device_count(context), (size_t)rank_count());
+    ck_assert_uint_eq(cldag_device_count(context), (size_t)rank_count() * (size_t)each);
     return fixture_on(context, source);
+}
+
+struct fixture ranks_open(void)
+{
+    return open_selected(test_device(), 1);
+}
+
+struct fixture ranks_open_with(int each)
+{
+    char devices[256];
+    (void)snprintf(devices, sizeof devices, "%s/%d", test_device(), each);
+    return open_selected(devices, each);
 }
 
 struct fixture alone_open(void)

@@ -15,6 +15,9 @@ int rank_count(void);
 /* With one device a rank, and CLDAG_SPLIT=always. See fixture.c for its kernels. */
 struct fixture ranks_open(void);
 
+/* The same with several logical devices on each rank. */
+struct fixture ranks_open_with(int each);
+
 /* The same kernels in a context of this process alone. */
 struct fixture alone_open(void);
 

@@ -69,6 +69,32 @@ START_TEST(a_stencil_loop_gives_every_rank_the_serial_result)
 }
 END_TEST
 
+/* The pins are to both sides of device 64, where sets of devices go on in another word. */
+START_TEST(the_ranks_may_have_more_devices_than_one_process)
+{
+    enum { EACH = 40 };
+    struct fixture fixture = ranks_open_with(EACH);
+    cldag_buffer *const grid = new_grid(&fixture), *const spare = new_grid(&fixture);
+    static unsigned cells[CELLS], expected[CELLS];
+    for (unsigned i = 0; i < CELLS; i++)
+        expected[i] = i;
+    cldag_node_pin(add_numbering(&fixture, grid, cldag_uint(0)), 64);
+    const size_t pins[] = {0, 63, (size_t)rank_count() * EACH - 1};
+    const cldag_node *node = NULL;
+    for (size_t i = 0; i < sizeof pins / sizeof *pins; i++) {
+        cldag_graph *const body = cldag_graph_new(fixture.context);
+        node = add_mixing(&fixture, body, grid, spare);
+        cldag_node_pin(cldag_add_repeat(fixture.graph, body, 1), pins[i]);
+        mix_serially(expected);
+    }
+    cldag_add_download(fixture.graph, grid, cells);
+    ASSERT_OK(cldag_run(fixture.graph));
+    ASSERT_EACH(i, CELLS, cells[i] == expected[i]);
+    ck_assert_double_eq(cldag_node_device_share(node, pins[2]), 1);
+    cldag_context_free(fixture.context);
+}
+END_TEST
+
 struct decay {
     float sum;
     size_t iterations;
@@ -219,6 +245,7 @@ Suite *test_suite(void)
     return SUITE_OF("nodes among ranks",
                     no_rank_holds_a_whole_buffer_that_a_kernel_makes_and_one_rank_reads_by_box,
                     a_stencil_loop_gives_every_rank_the_serial_result,
+                    the_ranks_may_have_more_devices_than_one_process,
                     reductions_and_conditions_have_the_bits_of_one_device,
                     a_pinned_upload_needs_the_array_of_one_rank_alone,
                     a_host_node_runs_on_every_rank_unless_it_is_pinned, a_barrier_joins_all_ranks,

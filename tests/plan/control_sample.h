@@ -60,6 +60,7 @@ enum {
 /* The plan points into the arrays. */
 struct sample {
     struct machine machine;
+    struct device devices[1];
     struct plan plan;
     struct plan_buffer buffers[BUFFERS];
     struct store stores[STORES];
@@ -207,6 +208,7 @@ static const struct {
 static inline void sample_build(struct sample *s)
 {
     *s = (struct sample){.machine.device_count = 1, .plan.device_count = 1};
+    s->machine.devices = s->devices;
     s->machine.devices[0].compute_units = 1;
     POINT_AT(s->plan.buffers, s->buffers);
     POINT_AT(s->plan.stores, s->stores);

@@ -17,7 +17,7 @@ static inline struct box line(int64_t begin, int64_t end)
     return (struct box){{begin, 0, 0}, {end, 1, 1}};
 }
 
-static inline void set_line(struct region_map *layout, int64_t begin, int64_t end, device_set set)
+static inline void set_line(struct region_map *layout, int64_t begin, int64_t end, packed_set set)
 {
     const struct box box = line(begin, end);
     ASSERT_OK(region_map_set(layout, &box, set));

@@ -49,6 +49,7 @@ static const struct {
 /* The plans point into the arrays. */
 struct sample {
     struct machine machine;
+    struct device devices[1];
     struct plan plain, lowered;
     struct plan_buffer buffers[BUFFERS];
     struct store plain_stores[PLAIN_STORES], stores[STORES];
@@ -82,14 +83,14 @@ static inline void build_data(struct sample *s)
     for (uint32_t i = 0; i < BUFFERS; i++) {
         s->buffers[i] =
             (struct plan_buffer){.extent = whole, .touched = whole, .element_size = ELEMENT};
-        set_line(&s->buffers[i].layout_after, 0, LENGTH, device_bit(0));
+        set_line(&s->buffers[i].layout_after, 0, LENGTH, set_bit(0));
         s->slabs[i] = i;
         s->stores[i] = (struct store){STORE_SLAB, .buffer = i, .end_row = LENGTH};
         s->stores[INPUT + i] =
             (struct store){STORE_HOST, .buffer = i, .bytes = WHOLE_BYTES, .host = s->host[i],
                            .view = array_view_of(&whole, ELEMENT)};
     }
-    set_line(&s->buffers[GRID].layout_before, 0, LENGTH, device_bit(0));
+    set_line(&s->buffers[GRID].layout_before, 0, LENGTH, set_bit(0));
     for (int i = 0; i < PLAIN_STORES; i++)
         s->plain_stores[i] = s->stores[i];
     s->stores[GRID].is_paged = true;
@@ -174,6 +175,7 @@ static inline void build_lowered(struct sample *s, uint32_t dropped_edge)
 static inline void sample_build(struct sample *s, uint32_t dropped_edge)
 {
     *s = (struct sample){.machine = {.device_count = 1, .copiers = 2}, .plain.device_count = 1};
+    s->machine.devices = s->devices;
     s->machine.devices[0] = (struct device){.compute_units = 1,
                                             .lanes_share_allocations = true,
                                             .memory_bytes = (uint64_t)2 * WHOLE_BYTES,

@@ -44,6 +44,7 @@ static const struct {
 /* The plan points into the arrays. */
 struct sample {
     struct machine machine;
+    struct device devices[DEVICES];
     struct plan plan;
     struct plan_buffer buffers[BUFFERS];
     struct store stores[STORES];
@@ -84,7 +85,7 @@ static inline void build_data(struct sample *s)
         for (uint32_t i = GRID; i <= BLURRED; i++) {
             s->stores[i * DEVICES + device] =
                 (struct store){STORE_SLAB, .buffer = i, .device = device, .end_row = 8};
-            set_line(&s->buffers[i].layout_after, half, half + 4, device_bit(device));
+            set_line(&s->buffers[i].layout_after, half, half + 4, set_bit(device));
         }
         s->stores[HALO_0 + device] = (struct store){STORE_STAGING, .device = device, .bytes = 4};
     }
@@ -150,6 +151,7 @@ static inline void build_code(struct sample *s)
 static inline void sample_build(struct sample *s, uint32_t dropped_edge)
 {
     *s = (struct sample){.machine.device_count = DEVICES, .plan.device_count = DEVICES};
+    s->machine.devices = s->devices;
     POINT_AT(s->plan.buffers, s->buffers);
     POINT_AT(s->plan.stores, s->stores);
     POINT_AT(s->plan.slabs, s->slabs);

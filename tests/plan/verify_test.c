@@ -246,9 +246,9 @@ START_TEST(launches_must_find_the_version_from_before_their_execution)
     ACCEPTED(read_own_write());
     /* An output must be current too. */
     REFUSED("instruction 8: element [7][0][0] of buffer 1",
-            set_line(&s.buffers[BLURRED].layout_before, 7, 8, device_bit(0)));
-    ACCEPTED(set_line(&s.buffers[BLURRED].layout_before, 7, 8, device_bit(1)));
-    ACCEPTED(set_line(&s.buffers[BLURRED].layout_before, 7, 8, device_bit(0)),
+            set_line(&s.buffers[BLURRED].layout_before, 7, 8, set_bit(0)));
+    ACCEPTED(set_line(&s.buffers[BLURRED].layout_before, 7, 8, set_bit(1)));
+    ACCEPTED(set_line(&s.buffers[BLURRED].layout_before, 7, 8, set_bit(0)),
              s.arguments[1].discards = true);
     REFUSED("device 0 writes the same", s.arguments[1].writes = s.footprints[NEIGHBOURS],
             s.arguments[1].discards = true);
@@ -263,14 +263,14 @@ START_TEST(copies_must_deliver_what_is_current)
             s.code[SEND_1].from = BLURRED_1, add_wait(&s.plan, BLUR_1, SEND_1));
     REFUSED("instruction 13: element [4]", s.code[GET_0].box = line(0, 5),
             s.code[GET_1].box = line(5, 8));
-    REFUSED("zeros for written", set_line(&s.buffers[BLANK].layout_before, 2, 3, device_bit(1)));
+    REFUSED("zeros for written", set_line(&s.buffers[BLANK].layout_before, 2, 3, set_bit(1)));
 }
 END_TEST
 
 static void leave_alone_on_device_1(void)
 {
     s.plan.instructions.count = ZERO;
-    set_line(&s.buffers[BLANK].layout_before, 0, 8, device_bit(1));
+    set_line(&s.buffers[BLANK].layout_before, 0, 8, set_bit(1));
 }
 
 START_TEST(the_layout_after_must_be_true)
@@ -281,9 +281,8 @@ START_TEST(the_layout_after_must_be_true)
             s.data[JOIN].range = line(0, 5));
     REFUSED("names no device", leave_alone_on_device_1());
     REFUSED("names device 0", leave_alone_on_device_1(),
-            set_line(&s.buffers[BLANK].layout_after, 0, 8, device_bit(0)));
-    ACCEPTED(leave_alone_on_device_1(),
-             set_line(&s.buffers[BLANK].layout_after, 0, 8, device_bit(1)));
+            set_line(&s.buffers[BLANK].layout_after, 0, 8, set_bit(0)));
+    ACCEPTED(leave_alone_on_device_1(), set_line(&s.buffers[BLANK].layout_after, 0, 8, set_bit(1)));
 }
 END_TEST
 

@@ -16,6 +16,8 @@ enum { DEFAULT_SEEDS = 240, MERGING_SEEDS = 240, LARGE_BYTES = 1 << 30, SQUEEZES
 
 enum { MOST_ARENAS = 1024 }; /* that would fill a device; a plan that pages has a store for each */
 
+enum { MOST_SQUEEZED = 4 }; /* devices */
+
 /* An imagined machine, and what has been measured on it. */
 struct world {
     uint64_t state;
@@ -52,11 +54,11 @@ static void imagine(struct world *world, const struct random_case *script)
     machine->split = one_in(state, 2) ? SPLIT_AUTO : SPLIT_ALWAYS;
     /* Parts of many devices are too small to be cut into pieces. */
     const bool is_small = one_in(state, 2);
-    const int most = is_small ? 3 : DRAW_FROM(state, 4, 8, 8, 16, DEVICE_LIMIT);
-    machine->device_count = (uint32_t)draw(state, is_small ? 1 : 2, most);
-    if (one_in(state, 40))
-        machine->device_count = DEVICE_LIMIT;
-    const int domain_size = DRAW_FROM(state, 1, 2, DEVICE_LIMIT);
+    const int most = is_small ? 3 : DRAW_FROM(state, 4, 8, 8, 16, OWN_DEVICE_LIMIT);
+    const int count = draw(state, is_small ? 1 : 2, most);
+    ASSERT_OK(
+        machine_resize(machine, (uint32_t)(one_in(state, 40) ? SET_WORD_BITS - 1 + count : count)));
+    const int domain_size = DRAW_FROM(state, 1, 2, OWN_DEVICE_LIMIT);
     const double rate = one_in(state, 4) ? 1e12 : DRAW_FROM(state, 1, 1, 1000, 30000) * 1e4;
     const bool is_uneven = one_in(state, 2);
     uint32_t island = 0;
@@ -97,7 +99,7 @@ static bool is_pinned(const void *user, const void *host, size_t bytes)
 /* Leaves each device a little less than the plan uses, in all or in one allocation. */
 static void tighten(struct machine *machine, const struct plan *plan, bool is_in_all)
 {
-    uint64_t used[DEVICE_LIMIT] = {0};
+    uint64_t used[MOST_SQUEEZED] = {0};
     ARRAY_EACH (const struct store, store, &plan->stores) {
         if (store_is_on_host(store) || store->kind == STORE_WINDOW)
             continue;
@@ -119,8 +121,9 @@ static void tighten(struct machine *machine, const struct plan *plan, bool is_in
 static void squeeze(struct world *world, const cldag_graph *graph,
                     const struct compile_options *options, const struct plan *loose, int seed)
 {
-    static struct machine machine;
-    machine = world->machine;
+    struct device devices[MOST_SQUEEZED];
+    struct machine machine = world->machine;
+    machine.devices = memcpy(devices, machine.devices, machine.device_count * sizeof *devices);
     const bool is_in_all = !one_in(&world->state, 4);
     tighten(&machine, loose, is_in_all);
     for (int i = 0; i < SQUEEZES; i++) {
@@ -142,19 +145,19 @@ static void check_plan(struct world *world, const struct player *player, const c
 {
     const struct machine *const machine = &world->machine;
     const uint32_t lone = (uint32_t)draw(&world->state, 0, (int)machine->device_count - 1);
-    const struct compile_options options = {
-        .book = &world->book,
-        .devices = one_in(&world->state, 8) ? device_bit(lone) : 0,
-        .is_repeated = one_in(&world->state, 2),
-        .merges = player->script->is_mergeable,
-        .is_pinned = one_in(&world->state, 4) ? is_pinned : NULL,
-        .user = player->host + player->script->host_bytes / 2};
+    const struct compile_options options = {.book = &world->book,
+                                            .lone_device = one_in(&world->state, 8) ? lone + 1 : 0,
+                                            .is_repeated = one_in(&world->state, 2),
+                                            .merges = player->script->is_mergeable,
+                                            .is_pinned =
+                                                one_in(&world->state, 4) ? is_pinned : NULL,
+                                            .user = player->host + player->script->host_bytes / 2};
     struct plan plan;
     const cldag_status status = compile(&graph->graph, machine, &options, &plan);
     if (status == CLDAG_ERROR_MEMORY && machine->devices[0].largest_allocation < LARGE_BYTES)
         return;
     ck_assert_msg(status == CLDAG_OK, "seed %d: %.2000s", player->script->seed, cldag_last_error());
-    if (machine->device_count <= 4 && one_in(&world->state, 3))
+    if (machine->device_count <= MOST_SQUEEZED && one_in(&world->state, 3))
         squeeze(world, graph, &options, &plan, player->script->seed);
     ARRAY_EACH (const struct plan_buffer, buffer, &plan.buffers)
         ASSERT_OK(region_map_paste(&((struct buffer *)buffer->handle)->layout,
@@ -172,7 +175,8 @@ static void check_seed(cldag_context *context, cldag_program *program, int seed,
     world = (struct world){.state = ~(uint64_t)seed};
     imagine(&world, &script);
     world.machine.merge = merges && seed % 4 > 0 ? MERGE_ALWAYS : MERGE_AUTO;
-    struct player player = player_open(&script, context, program, world.machine.device_count);
+    struct player player = player_open(&script, context, program,
+                                       min_size(world.machine.device_count, OWN_DEVICE_LIMIT));
     for (const struct step *step = script.steps; step < script.steps + script.step_count; step++) {
         player_step(&player, step);
         seeds_mark(seed);
@@ -181,12 +185,13 @@ static void check_seed(cldag_context *context, cldag_program *program, int seed,
     }
     player_close(&player);
     book_free(&world.book);
+    machine_free(&world.machine);
 }
 
 START_TEST(plans_pass_the_verifier)
 {
     /* The real context only describes the kernels and accepts the pins. */
-    cldag_context *const context = test_context(DEVICE_LIMIT, "auto", "auto");
+    cldag_context *const context = test_context(OWN_DEVICE_LIMIT, "auto", "auto");
     cldag_program *const program = player_program(context, false);
     const struct seeds seeds = seeds_chosen(DEFAULT_SEEDS);
     for (int seed = seeds.first; seed < seeds.end; seed++)
@@ -200,7 +205,7 @@ END_TEST
 
 START_TEST(merged_plans_pass_the_verifier)
 {
-    cldag_context *const context = test_context(DEVICE_LIMIT, "auto", "auto");
+    cldag_context *const context = test_context(OWN_DEVICE_LIMIT, "auto", "auto");
     cldag_program *const program = player_program(context, true);
     const struct seeds seeds = seeds_chosen(MERGING_SEEDS);
     for (int seed = seeds.first; seed < seeds.end; seed++)

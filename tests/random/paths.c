@@ -64,9 +64,8 @@ static unsigned paths_of_launch(const struct plan *plan, const struct instructio
                                 device_set *launched)
 {
     const struct box *const range = plan->tasks.items[launch->task].range;
-    const device_set device = device_bit(lane_device(launch->lane));
-    const bool is_again = *launched & device;
-    *launched |= device;
+    const bool is_again = device_set_has(launched, lane_device(launch->lane));
+    device_set_add(launched, lane_device(launch->lane));
     int cuts = 0;
     for (int d = 0; d < DIMENSIONS; d++)
         cuts += box_size(&launch->box, d) < box_size(range, d);
@@ -80,7 +79,7 @@ unsigned paths_of(const struct plan *plan, const struct machine *machine)
 {
     unsigned paths = 0;
     int depth = 0;
-    device_set launched = 0;
+    device_set launched = {0};
     uint32_t last_kernel = 0; /* of the user's, outside all loops */
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         const enum operation operation = instruction->operation;
@@ -96,7 +95,7 @@ unsigned paths_of(const struct plan *plan, const struct machine *machine)
         if (operation == OP_LAUNCH && plan->tasks.items[instruction->task].parent == NO_INDEX)
             last_kernel = instruction->task;
         if (instruction->starts_task)
-            launched = 0;
+            launched = (device_set){0};
         if (operation == OP_LAUNCH)
             paths |= paths_of_launch(plan, instruction, &launched);
         if (operation == OP_COPY)

@@ -57,7 +57,7 @@ END_TEST
 
 START_TEST(any_graph_can_be_imagined_on_more_devices_or_fewer)
 {
-    static const size_t like[64] = {1};
+    static const size_t like[1024] = {1};
     struct fixture f = open_freely(2);
     cldag_buffer *const a = new_samples(&f, COUNT), *const bins = new_ints(&f, 16);
     double seconds = -1;
@@ -67,7 +67,7 @@ START_TEST(any_graph_can_be_imagined_on_more_devices_or_fewer)
                cldag_accumulate(bins, CLDAG_SUM));
     cldag_add_reduce(f.graph, new_ints(&f, 1), CLDAG_MAX, a);
     cldag_add_host(f.graph, log_int, NULL, cldag_in(bins, NULL));
-    for (size_t count = 1; count <= 64; count *= 4) {
+    for (size_t count = 1; count <= COUNT_OF(like); count *= 4) {
         ASSERT_OK(cldag_predict(f.graph, like, count, &seconds));
         ck_assert(seconds > 0 && isfinite(seconds));
     }
@@ -77,14 +77,14 @@ END_TEST
 
 START_TEST(bad_questions_are_refused_and_spoil_nothing)
 {
-    static const size_t like[65] = {0, 1, 2};
+    static const size_t like[1025] = {0, 1, 2};
     struct fixture f = open_freely(2);
     cldag_buffer *const a = new_samples(&f, N);
     cldag_node_pin(add_increase(&f, f.graph, a, N, cldag_int(1)), 1);
     static const struct {
         size_t count;
         const char *words;
-    } cases[] = {{0, "1 to 64"}, {65, "1 to 64"}, {3, "like 2"}, {1, "pinned to device 1"}};
+    } cases[] = {{0, "1 to 1024"}, {1025, "1 to 1024"}, {3, "like 2"}, {1, "pinned to device 1"}};
     double seconds;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ck_assert_int_eq(cldag_predict(f.graph, like, cases[i].count, &seconds),

@@ -108,7 +108,7 @@ START_TEST(data_that_fits_only_all_devices_together_is_not_paged)
         scene->machine.devices[i].memory_bytes = 3 * MIB;
     add_stencil_loop(scene->graph, 1024, 100);
     const struct plan *const plan = scene_plan(scene);
-    ck_assert_uint_eq(plan->kernel_devices, 15);
+    ck_assert_uint_eq(plan->kernel_devices.words[0], 15);
     ARRAY_EACH (const struct store, store, &plan->stores)
         ck_assert(!store->is_paged);
 }

@@ -81,8 +81,7 @@ START_TEST(a_distant_device_is_left_out)
     scene_time(scene, node, 0, 2e-3);
     ck_assert_uint_eq(launch_devices(scene_steady_plan(scene, 0), node), 7);
     scene_link(scene, (uint32_t)_i, 1e6);
-    ck_assert_uint_eq(launch_devices(scene_steady_plan(scene, 0), node),
-                      7 ^ device_bit((uint32_t)_i));
+    ck_assert_uint_eq(launch_devices(scene_steady_plan(scene, 0), node), 7 ^ set_bit((uint32_t)_i));
 }
 END_TEST
 

@@ -59,7 +59,7 @@ static void assert_no_loss(int work, uint32_t devices, size_t side, double item_
     scene->machine.devices[0].model = handicap > 1;
     scene_time(scene, node, 1, seconds);
     scene_time(scene, node, 0, seconds * handicap);
-    const double alone = scene_predict(scene, scene_steady_plan(scene, device_bit(1)));
+    const double alone = scene_predict(scene, scene_steady_plan(scene, 1 + 1));
     const double together = scene_predict(scene, scene_steady_plan(scene, 0));
     /* Placement does not see that the large tiles of different tasks queue for one link. */
     const double margin = work == CHOLESKY ? 1.1 : 1.03;

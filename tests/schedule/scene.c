@@ -37,7 +37,7 @@ static const struct task *task_of(const struct plan *plan, const cldag_node *nod
 static const struct plan *cheap_plan(const struct scene *scene)
 {
     return plan_with(scene->graph, &scene->machine,
-                     (struct compile_options){.devices = 1, .stays_plain = true});
+                     (struct compile_options){.lone_device = 1, .stays_plain = true});
 }
 
 void scene_time(struct scene *scene, const cldag_node *node, uint32_t device, double seconds)
@@ -72,10 +72,10 @@ const struct plan *scene_plan(const struct scene *scene)
     return lowered;
 }
 
-const struct plan *scene_steady_plan(const struct scene *scene, device_set devices)
+const struct plan *scene_steady_plan(const struct scene *scene, uint32_t lone_device)
 {
     struct compile_options options = {
-        .book = &scene->book, .devices = devices, .is_repeated = true, .is_imagined = true};
+        .book = &scene->book, .lone_device = lone_device, .is_repeated = true, .is_imagined = true};
     options.earlier = plan_with(scene->graph, &scene->machine, options);
     return plan_with(scene->graph, &scene->machine, options);
 }

@@ -30,8 +30,8 @@ void scene_link(struct scene *scene, uint32_t device, double bytes_per_second);
 /* The plan of a first run, verified. */
 const struct plan *scene_plan(const struct scene *scene);
 
-/* The plan of a later run on some of the devices, or with 0 on all. */
-const struct plan *scene_steady_plan(const struct scene *scene, device_set devices);
+/* The plan of a later run on one device, plus one, or with 0 on all. */
+const struct plan *scene_steady_plan(const struct scene *scene, uint32_t lone_device);
 
 double scene_predict(const struct scene *scene, const struct plan *plan);
 

@@ -63,6 +63,37 @@ START_TEST(a_reduction_is_streamed)
 }
 END_TEST
 
+static float sum_of(struct fixture f, const float *values, size_t count)
+{
+    cldag_buffer *const input = cldag_buffer_new(f.context, CLDAG_FLOAT, CLDAG_SHAPE(count));
+    cldag_buffer *const result = cldag_buffer_new(f.context, CLDAG_FLOAT, CLDAG_SHAPE(1));
+    float sum = 0;
+    cldag_add_upload(f.graph, input, values);
+    cldag_add_reduce(f.graph, result, CLDAG_SUM, input);
+    cldag_add_download(f.graph, result, &sum);
+    ASSERT_OK(cldag_run(f.graph));
+    cldag_context_free(f.context);
+    return sum;
+}
+
+/* The limit cuts these into 128 and 2,048 runs, which take two and three rounds to join. The terms
+ * cancel, so any other order of additions would show. */
+START_TEST(a_sum_of_many_runs_has_the_bits_of_one)
+{
+    static const size_t counts[] = {700001, 9000001};
+    float *const values = malloc(counts[1] * sizeof *values);
+    ck_assert_ptr_nonnull(values);
+    for (size_t i = 0; i < counts[1]; i++)
+        values[i] = (float)(sample(i) - 504) / 3;
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        const float in_runs = sum_of(limited_open(1), values, counts[i]);
+        ck_assert_int_eq(unsetenv("CLDAG_MEMORY_LIMIT"), 0);
+        ck_assert_float_eq(in_runs, sum_of(fixture_open(1, limited_source), values, counts[i]));
+    }
+    free(values);
+}
+END_TEST
+
 START_TEST(a_histogram_is_streamed)
 {
     struct fixture f = limited_open(_i);
@@ -181,5 +212,5 @@ Suite *test_suite(void)
                             a_kernel_with_local_variables_gets_its_buffers_in_turn,
                             a_constant_pointer_is_served_beside_streamed_data,
                             graphs_take_turns_in_the_memory, fills_and_copies_are_streamed),
-                      TESTS(NULL));
+                      TESTS(a_sum_of_many_runs_has_the_bits_of_one));
 }

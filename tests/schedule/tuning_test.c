@@ -22,7 +22,7 @@ static void make_plan(struct subject *s)
     s->plan = plan_with(s->scene->graph, &s->scene->machine,
                         (struct compile_options){.book = &s->ledger.book,
                                                  .cost_values = s->tuning.cost_values,
-                                                 .devices = s->tuning.devices});
+                                                 .lone_device = s->tuning.lone_device});
 }
 
 static void enter_kernel_time(struct subject *s, uint32_t device, double seconds)
@@ -63,7 +63,7 @@ static void run_once(struct subject *s, struct world world)
         make_plan(s);
     const bool is_timed = tuning_wants_timing(&s->tuning, &s->ledger);
     struct run_outcome outcome = {0};
-    DEVICE_SET_EACH (device, s->plan->kernel_devices) {
+    DEVICE_SET_EACH (device, &s->plan->kernel_devices) {
         const double whole = KERNEL_SECONDS * world.slowness[device];
         const double own = whole * share_of(s->plan, s->node, device);
         outcome.seconds = own > outcome.seconds ? own : outcome.seconds;
@@ -71,7 +71,7 @@ static void run_once(struct subject *s, struct world world)
         if (is_timed)
             enter_kernel_time(s, device, whole);
     }
-    outcome.seconds += s->plan->kernel_devices == 3 ? world.split_seconds : 0;
+    outcome.seconds += s->plan->kernel_devices.words[0] == 3 ? world.split_seconds : 0;
     outcome.typical_seconds = outcome.seconds;
     tuning_record(&s->tuning, &s->scene->machine, &s->ledger, &outcome);
 }
@@ -113,12 +113,12 @@ START_TEST(one_device_wins_if_it_is_measured_quicker)
     struct subject *const s = subject_new();
     const struct world world = {{1.2, 1}, KERNEL_SECONDS};
     run_often(s, 30, world);
-    ck_assert_uint_eq(s->plan->kernel_devices, 2);
+    ck_assert_uint_eq(s->plan->kernel_devices.words[0], 2);
     const int changes = s->changes;
     run_often(s, RUNS, world);
     /* The split gets two more trials, and loses them. */
     ck_assert_int_eq(s->changes, changes + 4);
-    ck_assert_uint_eq(s->plan->kernel_devices, 2);
+    ck_assert_uint_eq(s->plan->kernel_devices.words[0], 2);
 }
 END_TEST
 
@@ -126,9 +126,9 @@ START_TEST(a_split_that_lost_to_passing_load_comes_back)
 {
     struct subject *const s = subject_new();
     run_often(s, 30, (struct world){{1, 1}, KERNEL_SECONDS});
-    ck_assert_uint_ne(s->plan->kernel_devices, 3);
+    ck_assert_uint_ne(s->plan->kernel_devices.words[0], 3);
     run_often(s, 100, (struct world){{1, 1}, 0});
-    ck_assert_uint_eq(s->plan->kernel_devices, 3);
+    ck_assert_uint_eq(s->plan->kernel_devices.words[0], 3);
 }
 END_TEST
 
@@ -137,7 +137,7 @@ START_TEST(a_trial_that_is_lost_ends)
     struct subject *const s = subject_new();
     run_often(s, 30, (struct world){{1, 1}, 0.4 * KERNEL_SECONDS});
     ck_assert_int_gt(s->changes, 0);
-    ck_assert_uint_eq(s->plan->kernel_devices, 3);
+    ck_assert_uint_eq(s->plan->kernel_devices.words[0], 3);
 }
 END_TEST
 

@@ -57,38 +57,44 @@ static cldag_status check_introductions(struct gathered gathered, uint32_t rank_
 }
 
 static void add_rank(struct machine *machine, const struct introduction *introduction,
-                     uint32_t rank)
+                     uint32_t rank, uint32_t first_device)
 {
     for (uint32_t i = 0; i < introduction->device_count; i++) {
-        struct device *const device = &machine->devices[machine->device_count + i];
+        struct device *const device = &machine->devices[first_device + i];
         *device = introduction->devices[i];
         device->rank = rank;
         device->domain += machine->domain_count;
-        device->island += machine->device_count;
+        device->island += first_device;
     }
-    machine->device_count += introduction->device_count;
+
     machine->domain_count += introduction->domain_count;
     machine->copiers = (uint32_t)min_size(machine->copiers, introduction->copiers);
 }
 
-static cldag_status take_devices(struct driver *driver, const struct network *network,
-                                 struct gathered gathered)
+static cldag_status open_devices(struct runner *runner, struct gathered gathered)
 {
+    const struct network *const network = runner->network;
+    struct driver *const driver = &runner->driver;
     struct machine *const machine = &driver->machine;
-    TRY(check_introductions(gathered, network->rank_count));
+
     uint32_t devices_before = 0;
     uint32_t domains_before = 0;
-    for (uint32_t rank = 0; rank < network->rank; rank++) {
-        devices_before += introduction_of(gathered, rank)->device_count;
-        domains_before += introduction_of(gathered, rank)->domain_count;
+    uint32_t device_count = 0;
+    for (uint32_t rank = 0; rank < network->rank_count; rank++) {
+        const struct introduction *const other = introduction_of(gathered, rank);
+        devices_before += rank < network->rank ? other->device_count : 0;
+        domains_before += rank < network->rank ? other->domain_count : 0;
+        device_count += other->device_count;
     }
-    driver_renumber(driver, devices_before, domains_before);
-    machine->device_count = machine->domain_count = 0;
+    TRY(driver_renumber(driver, devices_before, domains_before, device_count));
+    machine->domain_count = 0;
     machine->rank = network->rank;
     machine->rank_count = network->rank_count;
-    for (uint32_t rank = 0; rank < network->rank_count; rank++)
-        add_rank(machine, introduction_of(gathered, rank), rank);
-    return CLDAG_OK;
+    for (uint32_t rank = 0, first = 0; rank < network->rank_count; rank++) {
+        add_rank(machine, introduction_of(gathered, rank), rank, first);
+        first += introduction_of(gathered, rank)->device_count;
+    }
+    return runner_open(runner);
 }
 
 static cldag_status share_devices(struct runner *runner, cldag_status status)
@@ -100,7 +106,10 @@ static cldag_status share_devices(struct runner *runner, cldag_status status)
         status = introduce(&runner->driver.machine, &own, &size);
     status = network_gather(runner->network, status, own, size, &gathered.all, &gathered.stride);
     if (status == CLDAG_OK)
-        status = take_devices(&runner->driver, runner->network, gathered);
+        status = check_introductions(gathered, runner->network->rank_count);
+    if (status == CLDAG_OK)
+        status = network_meet(runner->network, open_devices(runner, gathered),
+                              (struct statement){.subject = SUBJECT_JOINING});
     free(own);
     free(gathered.all);
     return status;
@@ -141,8 +150,7 @@ cldag_status ranks_join(cldag_context *context, cldag_status status)
 {
     struct runner *const runner = &context->runner;
     TRY(share_devices(runner, status));
-    TRY(network_meet(runner->network, runner_open(runner),
-                     (struct statement){.subject = SUBJECT_JOINING}));
+
     TRY(time_messages(runner->network, &runner->driver.machine));
     return share_book(runner->network, &context->ledger);
 }

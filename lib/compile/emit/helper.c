@@ -69,8 +69,8 @@ cldag_status emit_helper(struct mover *mover, const struct helper *helper)
     const uint32_t index = (uint32_t)compiler->plan->tasks.count;
     struct task task = task_of_kind(TASK_KERNEL);
     TRY(describe_helper(compiler->plan, helper, &task));
-    TRY(add_task(compiler, &task, (uint8_t)helper->device));
-    compiler->notes.items[index].device = (uint8_t)helper->device;
+    TRY(add_task(compiler, &task, (uint16_t)helper->device));
+    compiler->notes.items[index].device = (uint16_t)helper->device;
     compiler->notes.items[index].part_count = helper->items > 0;
     begin_task(compiler, index);
     return move_and_launch(mover, index);

@@ -177,7 +177,9 @@ static cldag_status keep_common(struct mover *mover, uint32_t buffer, struct reg
     ARRAY_EACH (const struct region, after, &mover->regions) {
         TRY(region_map_list(before, &after->box, &compiler->regions));
         ARRAY_EACH (const struct region, region, &compiler->regions) {
-            const device_set common = region->value ? region->value & after->value : after->value;
+            packed_set common = after->value;
+            if (region->value)
+                TRY(packed_intersect(compiler->machine, &common, region->value));
             if (common)
                 TRY(region_map_set(before, &region->box, common));
         }

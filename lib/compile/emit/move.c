@@ -7,6 +7,7 @@
 cldag_status mover_init(struct mover *mover, struct compiler *compiler)
 {
     *mover = (struct mover){.compiler = compiler, .router = {.compiler = compiler}};
+    TRY(PER_DEVICE(compiler, &mover->pieces));
     TRY(plan_maps_new(compiler->plan, true, &mover->layouts));
     return plan_maps_new(compiler->plan, false, &mover->arriving);
 }
@@ -16,6 +17,7 @@ void mover_free(struct mover *mover)
     plan_maps_free(mover->compiler->plan, mover->layouts);
     plan_maps_free(mover->compiler->plan, mover->arriving);
     ARRAY_FREE(&mover->transfers);
+    ARRAY_FREE(&mover->nearby);
     ARRAY_FREE(&mover->regions);
     ARRAY_FREE(&mover->wanted);
     router_free(&mover->router);
@@ -29,7 +31,7 @@ static cldag_status copy_share(struct mover *mover, const struct task *task, uin
     const uint32_t device = lane_device(lane);
     struct compiler *const compiler = mover->compiler;
     ARRAY_EACH (const struct region, region, &mover->regions)
-        if (region->value & device_bit(device))
+        if (packed_has(compiler->machine, region->value, device))
             TRY(region_map_set(share, &region->box, 1));
     TRY(region_map_list(share, task->range, &compiler->regions));
     uint32_t slab;
@@ -44,10 +46,12 @@ static cldag_status copy_share(struct mover *mover, const struct task *task, uin
 
 static cldag_status copy_shares(struct mover *mover, const struct task *task, enum lane_role role)
 {
-    device_set devices = 0;
-    ARRAY_EACH (const struct region, region, &mover->regions)
-        devices |= region->value;
-    DEVICE_SET_EACH (device, devices) {
+    device_set devices = {0};
+    ARRAY_EACH (const struct region, region, &mover->regions) {
+        const device_set holders = unpack_set(mover->compiler->machine, region->value);
+        device_set_unite(&devices, &holders);
+    }
+    DEVICE_SET_EACH (device, &devices) {
         struct region_map share = {0};
         const cldag_status status = copy_share(mover, task, lane_of(device, role), &share);
         region_map_free(&share);
@@ -75,7 +79,8 @@ cldag_status move_download(struct mover *mover, const struct task *task, enum la
                                          .to = task->host,
                                          .box = region->box};
         if (region->value)
-            region->value = device_bit(device_set_next(region->value, 0));
+            region->value =
+                packed_of(compiler->machine, packed_next(compiler->machine, region->value, 0));
         else
             TRY(add_instruction(compiler, &zero));
     }
@@ -83,13 +88,13 @@ cldag_status move_download(struct mover *mover, const struct task *task, enum la
 }
 
 /* A holder that needs no relay, else the one with the fastest link. */
-static uint32_t best_source(const struct compiler *compiler, device_set holders, uint32_t to,
+static uint32_t best_source(const struct compiler *compiler, packed_set holders, uint32_t to,
                             double bytes)
 {
     const struct machine *const machine = compiler->machine;
     const struct costs *const costs = &compiler->plan->costs;
-    uint32_t best = device_set_next(holders, 0);
-    DEVICE_SET_EACH (holder, holders) {
+    uint32_t best = packed_next(machine, holders, 0);
+    PACKED_SET_EACH (holder, machine, holders) {
         if (!machine_relays(machine, holder, to))
             return holder;
         if (costs_transfer(costs, machine, holder, to, bytes) <
@@ -109,7 +114,7 @@ static cldag_status order_region(struct mover *mover, uint32_t buffer, const str
                     (double)plan_box_bytes(compiler->plan, buffer, &stale->box));
     TRY(region_map_list(&mover->arriving[buffer], &stale->box, &compiler->regions));
     ARRAY_EACH (const struct region, region, &compiler->regions)
-        if (!(region->value & device_bit(device)))
+        if (!packed_has(compiler->machine, region->value, device))
             TRY(ARRAY_PUSH(&mover->transfers,
                            (struct transfer){buffer, source, device, region->box}));
     return layout_add(compiler, &mover->arriving[buffer], &stale->box, device, false);
@@ -120,7 +125,7 @@ static cldag_status order_box(struct mover *mover, uint32_t buffer, const struct
 {
     TRY(region_map_list(&mover->layouts[buffer], box, &mover->regions));
     ARRAY_EACH (const struct region, region, &mover->regions)
-        if (is_stale(region->value, device))
+        if (is_stale(mover->compiler, region->value, device))
             TRY(order_region(mover, buffer, region, device));
     return CLDAG_OK;
 }
@@ -156,11 +161,21 @@ cldag_status move_to_layout(struct mover *mover, uint32_t buffer, const struct r
     TRY(region_map_list(layout, &mover->compiler->plan->buffers.items[buffer].touched,
                         &mover->wanted));
     ARRAY_EACH (const struct region, wanted, &mover->wanted)
-        DEVICE_SET_EACH (device, wanted->value)
+        PACKED_SET_EACH (device, mover->compiler->machine, wanted->value)
             TRY(order_box(mover, buffer, &wanted->box, device));
     TRY(send_ordered(mover, LANE_UPLOAD));
     TRY(route_receive(&mover->router));
     return region_map_copy(&mover->layouts[buffer], layout);
+}
+
+static cldag_status cut_part(struct mover *mover, const struct task *task, const struct part *part,
+                             struct pieces *pieces)
+{
+    mover->nearby.count = 0;
+    ARRAY_EACH (const struct transfer, transfer, &mover->transfers)
+        if (transfer->from == part->device || transfer->to == part->device)
+            TRY(ARRAY_PUSH(&mover->nearby, *transfer));
+    return cut_strips(mover->compiler, task, part, &mover->nearby, pieces);
 }
 
 /* The order is: send, interiors, receive, strips. It overlaps even on a driver that finishes each
@@ -181,9 +196,9 @@ cldag_status move_and_launch(struct mover *mover, uint32_t index)
         parts->count == 1 && compiler->machine->devices[whole.device].kind == CLDAG_DEVICE_CPU;
     TRY(send_ordered(mover, copies_in_line ? lane : LANE_UPLOAD));
 
-    struct pieces pieces[DEVICE_LIMIT];
+    struct pieces *const pieces = mover->pieces;
     for (size_t i = 0; i < parts->count; i++) {
-        TRY(cut_strips(compiler, task, &parts->items[i], &mover->transfers, &pieces[i]));
+        TRY(cut_part(mover, task, &parts->items[i], &pieces[i]));
         TRY(add_launches(compiler, task, lane_of(parts->items[i].device, lane),
                          &pieces[i].interior));
     }

@@ -8,8 +8,9 @@ struct mover {
     struct compiler *compiler;
     struct region_map *layouts;  /* for each buffer, at this point of the plan */
     struct region_map *arriving; /* for each buffer, the devices that this task sends elements to */
-    transfer_list transfers;
+    transfer_list transfers, nearby; /* of a task, and those of them that concern one part */
     region_list regions, wanted;
+    struct pieces *pieces; /* for each part of a task */
     struct router router;
     bool is_scouting; /* the instructions will be thrown away, and each body is written once */
 };

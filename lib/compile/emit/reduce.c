@@ -17,7 +17,14 @@ struct pass {
 };
 
 struct cuts {
-    uint64_t runs, ends[REDUCE_MOST_RUNS];
+    uint64_t source, target;
+    uint64_t begin, runs, ends[REDUCE_JOINED_RUNS];
+};
+
+/* Rows on one device, from where the run before ends. */
+struct run {
+    uint32_t device;
+    int64_t end_row;
 };
 
 struct reduction {
@@ -28,10 +35,7 @@ struct reduction {
     uint32_t result, levels, subtrees, inputs[2];
     struct box extent; /* of the inputs */
 
-    /* Runs of rows, each on one device. */
-    uint32_t run_count;
-    uint32_t devices[REDUCE_MOST_RUNS];
-    int64_t end_rows[REDUCE_MOST_RUNS];
+    ARRAY(struct run) runs;
 };
 
 /* Maps each element to the devices that hold it of both inputs, or else of the first. */
@@ -44,7 +48,9 @@ static cldag_status find_holders(const struct reduction *reduction, struct regio
         TRY(region_map_list(&mover->layouts[reduction->inputs[1]], &first->box,
                             &mover->compiler->regions));
         ARRAY_EACH (const struct region, second, &mover->compiler->regions) {
-            const device_set both = first->value ? first->value & second->value : second->value;
+            packed_set both = second->value;
+            if (first->value)
+                TRY(packed_intersect(mover->compiler->machine, &both, first->value));
             TRY(region_map_set(holders, &second->box, both ? both : first->value));
         }
     }
@@ -52,32 +58,40 @@ static cldag_status find_holders(const struct reduction *reduction, struct regio
 }
 
 /* A run goes on for as long as its device holds the larger piece of each row. */
-static void lay_runs(struct reduction *reduction, const region_list *regions)
+static cldag_status lay_runs(struct reduction *reduction, const region_list *regions)
 {
+    const struct machine *const machine = reduction->mover->compiler->machine;
     /* A device may hold its rows in two runs, as a periodic stencil leaves them. */
-    const int64_t most = min_i64(2 * (int64_t)reduction->plan->device_count, REDUCE_MOST_RUNS);
+    const size_t most = min_size(2 * (size_t)reduction->plan->device_count, REDUCE_MOST_RUNS);
     for (size_t i = 0; i < regions->count;) {
         const struct region *largest = &regions->items[i];
         for (; i < regions->count && regions->items[i].box.begin[0] == largest->box.begin[0]; i++)
             if (regions->items[i].value &&
                 (!largest->value || box_volume(&regions->items[i].box) > box_volume(&largest->box)))
                 largest = &regions->items[i];
-        const uint32_t count = reduction->run_count;
+        const size_t count = reduction->runs.count;
         if (!largest->value || count == most ||
-            (count > 0 && (largest->value & device_bit(reduction->devices[count - 1]))))
+            (count > 0 &&
+             packed_has(machine, largest->value, reduction->runs.items[count - 1].device)))
             continue;
         if (count > 0)
-            reduction->end_rows[count - 1] = largest->box.begin[0];
-        reduction->devices[reduction->run_count++] = device_set_next(largest->value, 0);
+            reduction->runs.items[count - 1].end_row = largest->box.begin[0];
+        TRY(ARRAY_PUSH(&reduction->runs, (struct run){packed_next(machine, largest->value, 0), 0}));
     }
+    return CLDAG_OK;
+}
+
+static int64_t first_row(const struct reduction *reduction, uint32_t run)
+{
+    return run > 0 ? reduction->runs.items[run - 1].end_row : 0;
 }
 
 /* By how many times a run's inputs exceed what its device can comfortably hold at once. */
 static double excess(const struct reduction *reduction, uint32_t run)
 {
     const struct device *const device =
-        &reduction->mover->compiler->machine->devices[reduction->devices[run]];
-    const int64_t rows = reduction->end_rows[run] - (run > 0 ? reduction->end_rows[run - 1] : 0);
+        &reduction->mover->compiler->machine->devices[reduction->runs.items[run].device];
+    const int64_t rows = reduction->runs.items[run].end_row - first_row(reduction, run);
     const double bytes = (double)(rows * plan_row_bytes(reduction->plan, reduction->inputs[0]));
     return rows < 2 ? 0
                     : bytes / fmin((double)device->memory_bytes / 8,
@@ -85,21 +99,20 @@ static double excess(const struct reduction *reduction, uint32_t run)
 }
 
 /* Halves the longest runs, so that inputs which do not fit can be paged a run at a time. */
-static void shorten_runs(struct reduction *reduction)
+static cldag_status shorten_runs(struct reduction *reduction)
 {
-    while (reduction->run_count < REDUCE_MOST_RUNS) {
+    while (reduction->runs.count < REDUCE_MOST_RUNS) {
         uint32_t worst = 0;
-        for (uint32_t run = 1; run < reduction->run_count; run++)
+        for (uint32_t run = 1; run < reduction->runs.count; run++)
             worst = excess(reduction, run) > excess(reduction, worst) ? run : worst;
         if (excess(reduction, worst) <= 1)
-            return;
-        for (uint32_t run = reduction->run_count++; run > worst; run--) {
-            reduction->devices[run] = reduction->devices[run - 1];
-            reduction->end_rows[run] = reduction->end_rows[run - 1];
-        }
-        const int64_t begin = worst > 0 ? reduction->end_rows[worst - 1] : 0;
-        reduction->end_rows[worst] = (begin + reduction->end_rows[worst]) / 2;
+            break;
+        TRY(ARRAY_RESERVE(&reduction->runs, reduction->runs.count + 1));
+        struct run *const halved = &reduction->runs.items[worst];
+        memmove(halved + 1, halved, (reduction->runs.count++ - worst) * sizeof *halved);
+        halved->end_row = (first_row(reduction, worst) + halved->end_row) / 2;
     }
+    return CLDAG_OK;
 }
 
 static cldag_status find_runs(struct reduction *reduction)
@@ -111,22 +124,21 @@ static cldag_status find_runs(struct reduction *reduction)
         const cldag_status status = find_holders(reduction, &holders);
         region_map_free(&holders);
         TRY(status);
-        lay_runs(reduction, &reduction->mover->regions);
+        TRY(lay_runs(reduction, &reduction->mover->regions));
     }
-    if (reduction->run_count == 0)
-        reduction->devices[reduction->run_count++] =
-            pin == NOT_PINNED ? home_device(compiler) : pin;
-    reduction->end_rows[reduction->run_count - 1] = reduction->extent.end[0];
-    shorten_runs(reduction);
-    return CLDAG_OK;
+    if (reduction->runs.count == 0)
+        TRY(ARRAY_PUSH(&reduction->runs,
+                       (struct run){pin == NOT_PINNED ? home_device(compiler) : pin, 0}));
+    reduction->runs.items[reduction->runs.count - 1].end_row = reduction->extent.end[0];
+    return shorten_runs(reduction);
 }
 
 /* The last run takes the padding. */
 static uint64_t run_end(const struct reduction *reduction, uint32_t run)
 {
-    const struct box rows = box_slice(&reduction->extent, 0, 0, reduction->end_rows[run]);
+    const struct box rows = box_slice(&reduction->extent, 0, 0, reduction->runs.items[run].end_row);
     const uint64_t end = (uint64_t)box_volume(&rows);
-    if (run + 1 < reduction->run_count)
+    if (run + 1 < reduction->runs.count)
         return end;
     return end <= 1 ? 1 : UINT64_C(2) << (63 - __builtin_clzll(end - 1));
 }
@@ -179,19 +191,19 @@ static void describe_buffers(const struct reduction *reduction, uint32_t run, bo
 {
     const enum helper_use writes = is_first ? HELPER_OVERWRITES : HELPER_UPDATES;
     for (int i = 0; i < 2; i++)
-        arguments[i] =
-            is_first ? rows_of(HELPER_READS, reduction->inputs[i],
-                               run > 0 ? reduction->end_rows[run - 1] : 0, reduction->end_rows[run])
-                     : rows_of(HELPER_READS, reduction->levels, run, run + 1);
+        arguments[i] = is_first
+                           ? rows_of(HELPER_READS, reduction->inputs[i], first_row(reduction, run),
+                                     reduction->runs.items[run].end_row)
+                           : rows_of(HELPER_READS, reduction->levels, run, run + 1);
     arguments[2] = rows_of(is_last ? HELPER_IGNORES : writes, reduction->levels, run, run + 1);
-    arguments[3] = reduction->run_count > 1 ? rows_of(writes, reduction->subtrees, run, run + 1)
-                                            : rows_of(is_last ? HELPER_OVERWRITES : HELPER_IGNORES,
-                                                      reduction->result, 0, 1);
+    arguments[3] = reduction->runs.count > 1 ? rows_of(writes, reduction->subtrees, run, run + 1)
+                                             : rows_of(is_last ? HELPER_OVERWRITES : HELPER_IGNORES,
+                                                       reduction->result, 0, 1);
 }
 
 static cldag_status emit_run(const struct reduction *reduction, uint32_t run)
 {
-    const uint32_t device = reduction->devices[run];
+    const uint32_t device = reduction->runs.items[run].device;
     const struct reduce_kernels *const kernels = reduction->kernels;
     const bool by_group =
         reduction->mover->compiler->machine->devices[device].kind == CLDAG_DEVICE_GPU &&
@@ -219,21 +231,54 @@ static cldag_status emit_run(const struct reduction *reduction, uint32_t run)
     return CLDAG_OK;
 }
 
-static cldag_status emit_finish(const struct reduction *reduction)
+/* Joins neighbouring runs on the first one's device. Run 0 has its subtrees in `source_row`. The
+ * new ones go to `target_row`, or if that is 0, are the result. */
+static cldag_status emit_join(const struct reduction *reduction, uint32_t first, uint32_t end,
+                              uint32_t source_row, uint32_t target_row)
 {
-    struct cuts cuts = {.runs = reduction->run_count};
-    for (uint32_t run = 0; run < reduction->run_count; run++)
-        cuts.ends[run] = run_end(reduction, run);
+    struct cuts cuts = {.source = (uint64_t)(source_row + first) * REDUCE_SLOTS,
+                        .target = (uint64_t)target_row * REDUCE_SLOTS,
+                        .begin = first > 0 ? run_end(reduction, first - 1) : 0,
+                        .runs = end - first};
+    for (uint32_t run = first; run < end; run++)
+        cuts.ends[run - first] = run_end(reduction, run);
     const struct helper helper = {
         .owner = reduction->index,
-        .device = reduction->devices[0],
+        .device = reduction->runs.items[first].device,
         .kernel = reduction->kernels->finish,
         .items = 1,
         .local = 1,
-        .arguments = {rows_of(HELPER_READS, reduction->subtrees, 0, reduction->run_count),
-                      rows_of(HELPER_OVERWRITES, reduction->result, 0, 1),
-                      {.use = HELPER_TAKES, .value = &cuts, .size = sizeof cuts}}};
+        .arguments = {
+            rows_of(HELPER_READS, reduction->subtrees, source_row + first, source_row + end),
+            rows_of(HELPER_OVERWRITES, target_row > 0 ? reduction->subtrees : reduction->result,
+                    target_row, target_row + 1),
+            {.use = HELPER_TAKES, .value = &cuts, .size = sizeof cuts}}};
     return emit_helper(reduction->mover, &helper);
+}
+
+/* In rounds, so that no device takes in the subtrees of many others. Each has rows of its own. */
+static cldag_status join_runs(struct reduction *reduction)
+{
+    struct run *const runs = reduction->runs.items;
+    for (uint32_t row = 0, count; (count = (uint32_t)reduction->runs.count) > 1; row += count) {
+        const uint32_t joins = (uint32_t)divide_up(count, REDUCE_JOINED_RUNS);
+        for (uint32_t i = 0; i < joins; i++)
+            TRY(emit_join(reduction, i * count / joins, (i + 1) * count / joins, row,
+                          joins > 1 ? row + count + i : 0));
+        for (uint32_t i = 0; i < joins; i++)
+            runs[i] = (struct run){runs[i * count / joins].device,
+                                   runs[(i + 1) * count / joins - 1].end_row};
+        reduction->runs.count = joins;
+    }
+    return CLDAG_OK;
+}
+
+static cldag_status emit_runs(struct reduction *reduction)
+{
+    TRY(find_runs(reduction));
+    for (uint32_t run = 0; run < reduction->runs.count; run++)
+        TRY(emit_run(reduction, run));
+    return join_runs(reduction);
 }
 
 cldag_status emit_reduce(struct mover *mover, uint32_t index)
@@ -251,12 +296,9 @@ cldag_status emit_reduce(struct mover *mover, uint32_t index)
         .inputs = {plan_argument(plan, task, REDUCE_INPUT)->buffer,
                    plan_argument(plan, task, REDUCE_SECOND_INPUT)->buffer},
         .extent = plan->buffers.items[plan_argument(plan, task, REDUCE_INPUT)->buffer].extent};
-    TRY(find_runs(&reduction));
-    for (uint32_t run = 0; run < reduction.run_count; run++)
-        TRY(emit_run(&reduction, run));
-    if (reduction.run_count > 1)
-        TRY(emit_finish(&reduction));
+    const cldag_status status = emit_runs(&reduction);
+    ARRAY_FREE(&reduction.runs);
     region_map_free(&mover->layouts[reduction.levels]);
     region_map_free(&mover->layouts[reduction.subtrees]);
-    return CLDAG_OK;
+    return status;
 }

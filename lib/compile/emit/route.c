@@ -109,13 +109,24 @@ static cldag_status receive(struct router *router, struct parcel *parcel)
     return move_to_slab(router, parcel, unpacks ? LANE_COMPUTE : LANE_UPLOAD);
 }
 
+static cldag_status find_channel(struct router *router, const struct transfer *transfer,
+                                 struct channel **channel)
+{
+    uint32_t number;
+    bool is_new;
+    TRY(numbering_get(&router->pairs, transfer->from, transfer->to, &number, &is_new));
+    if (is_new) {
+        TRY(ARENA_ALLOCATE(&router->compiler->tables, channel, 1));
+        TRY(ARRAY_PUSH(&router->channels, *channel));
+    }
+    *channel = router->channels.items[number];
+    return CLDAG_OK;
+}
+
 static cldag_status take_slot(struct router *router, struct parcel *parcel)
 {
-    const size_t devices = router->compiler->machine->device_count;
-    if (!router->channels)
-        TRY(ALLOCATE(&router->channels, devices * devices));
-    struct channel *channel =
-        &router->channels[parcel->transfer.from * devices + parcel->transfer.to];
+    struct channel *channel;
+    TRY(find_channel(router, &parcel->transfer, &channel));
     parcel->slot = &channel->slots[channel->next];
     channel->next = (channel->next + 1) % SLOTS;
     const size_t occupant = parcel->slot->parcel;
@@ -143,8 +154,8 @@ static int64_t parcel_bytes(const struct compiler *compiler, const struct transf
     int64_t bytes =
         clamp_i64(plan_box_bytes(compiler->plan, transfer->buffer, &transfer->box) / (SLOTS - 1),
                   SMALLEST_PARCEL, LARGEST_PARCEL);
-    DEVICE_SET_EACH (end, device_bit(transfer->from) | device_bit(transfer->to)) {
-        const struct device *const device = &machine->devices[end];
+    for (int end = 0; end < 2; end++) {
+        const struct device *const device = &machine->devices[end ? transfer->to : transfer->from];
         const uint64_t share = device->memory_bytes / 8 / 2 / SLOTS / machine->device_count;
         bytes = min_i64(bytes, min_i64((int64_t)share, (int64_t)device->largest_allocation));
     }
@@ -189,6 +200,7 @@ cldag_status route_receive(struct router *router)
 
 void router_free(struct router *router)
 {
-    free(router->channels);
+    numbering_free(&router->pairs);
+    ARRAY_FREE(&router->channels);
     ARRAY_FREE(&router->parcels);
 }

@@ -2,6 +2,7 @@
 #ifndef CLDAG_COMPILE_EMIT_ROUTE_H
 #define CLDAG_COMPILE_EMIT_ROUTE_H
 
+#include "base/numbering.h"
 #include "compile/compiler.h"
 
 struct transfer {
@@ -14,8 +15,9 @@ typedef ARRAY(struct transfer) transfer_list;
 /* Starts as zeros but for `compiler`. */
 struct router {
     struct compiler *compiler;
-    struct channel *channels;     /* for each ordered pair of devices */
-    ARRAY(struct parcel) parcels; /* sent since route_receive was last called */
+    struct numbering pairs;           /* the ordered pairs of devices that have a channel */
+    ARRAY(struct channel *) channels; /* in the compiler's tables */
+    ARRAY(struct parcel) parcels;     /* sent since route_receive was last called */
 };
 
 /* Writes the sender's half of a transfer. One that takes a single copy is written whole, on the

@@ -34,8 +34,8 @@ static cldag_status is_interior(const struct trimmer *trimmer, int64_t first, in
     *is = true;
     ARRAY_EACH (const struct transfer, transfer, trimmer->transfers)
         ARRAY_EACH (const struct access, access, &compiler->accesses)
-            if ((transfer->to == device || (transfer->from == device && access->writes)) &&
-                transfer->buffer == access->buffer && box_overlaps(&transfer->box, &access->box))
+            if ((transfer->to == device || access->writes) && transfer->buffer == access->buffer &&
+                box_overlaps(&transfer->box, &access->box))
                 *is = false;
     return CLDAG_OK;
 }
@@ -63,9 +63,9 @@ static double hop_seconds(const struct trimmer *trimmer)
     ARRAY_EACH (const struct transfer, transfer, trimmer->transfers) {
         const double bytes =
             (double)plan_box_bytes(compiler->plan, transfer->buffer, &transfer->box);
-        if (transfer->to == trimmer->part->device || transfer->from == trimmer->part->device)
-            seconds = fmax(seconds, costs_transfer(&compiler->plan->costs, compiler->machine,
-                                                   transfer->from, transfer->to, bytes));
+
+        seconds = fmax(seconds, costs_transfer(&compiler->plan->costs, compiler->machine,
+                                               transfer->from, transfer->to, bytes));
     }
     return seconds;
 }

@@ -12,7 +12,8 @@ struct pieces {
                             */
 };
 
-/* Where cutting does not pay, the part stays in one piece. */
+/* `transfers` are those from or to its device. Where cutting does not pay, it stays in one piece.
+ */
 cldag_status cut_strips(struct compiler *compiler, const struct task *task, const struct part *part,
                         const transfer_list *transfers, struct pieces *pieces);
 

@@ -17,7 +17,7 @@ struct task task_for(const struct describer *describer, cldag_node *node, enum t
 cldag_status describe_task(struct describer *describer, const struct task *task)
 {
     struct compiler *const compiler = describer->compiler;
-    uint8_t pin = task_node(task)->pin;
+    uint16_t pin = task_node(task)->pin;
     if (pin != NOT_PINNED && pin >= compiler->machine->device_count) {
         error_set(CLDAG_ERROR_ARGUMENT, "it is pinned to device %d, which the machine lacks", pin);
         node_blame(task_node(task));

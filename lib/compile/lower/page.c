@@ -93,7 +93,7 @@ static cldag_status keep_windows(struct pager *pager, const instruction_list *ol
     const struct plan before = *plan;
     TRY(try_keeping(pager, old, head, is_kept));
     begin_task(pager->compiler, old->items[head].task);
-    TRY(windows_flush(pager, pager->compiler->paging));
+    TRY(windows_flush(pager));
     if (!*is_kept) {
         plan->instructions.count = before.instructions.count;
         plan->windows.count = before.windows.count;
@@ -110,7 +110,7 @@ static cldag_status write_paged(void *state, const instruction_list *old)
                old->items[end].operation != OP_END_LOOP)
             end++;
         TRY(page_stretch(pager, old, first, end, false));
-        TRY(windows_flush(pager, pager->compiler->paging));
+        TRY(windows_flush(pager));
         if (end == old->count)
             break;
         const struct instruction *const marker = &old->items[end];
@@ -155,11 +155,13 @@ static cldag_status check_unpaged(const struct compiler *compiler, uint32_t inde
 static cldag_status page_all(struct pager *pager)
 {
     struct compiler *const compiler = pager->compiler;
-    struct demand demands[DEVICE_LIMIT] = {{0}};
+    struct demand *demands;
+    TRY(PER_DEVICE(compiler, &demands));
+    TRY(PER_DEVICE(compiler, &pager->first_arenas));
     TRY(settle_residency(compiler, demands));
     TRY(ALLOCATE(&pager->holders, pager->slab_count));
     TRY(ALLOCATE(&pager->uses, pager->slab_count));
-    DEVICE_SET_EACH (device, compiler->paging) {
+    DEVICE_SET_EACH (device, &compiler->paging) {
         TRY(check_unpaged(compiler, device));
         TRY(open_shelf(pager, device, demands[device]));
     }
@@ -170,15 +172,16 @@ static cldag_status page_all(struct pager *pager)
 
 cldag_status page(struct compiler *compiler)
 {
-    if (!compiler->paging)
+    if (device_set_is_empty(&compiler->paging))
         return CLDAG_OK;
     compiler->plan->is_lowered = true;
     struct pager pager = {.compiler = compiler, .slab_count = compiler->plan->stores.count};
+    TRY(PER_DEVICE(compiler, &pager.shelves));
     const cldag_status status = page_all(&pager);
     region_maps_free(pager.holders, pager.slab_count);
     region_maps_free(pager.uses, pager.slab_count);
     ARRAY_FREE(&pager.used);
-    DEVICE_SET_EACH (device, compiler->paging)
+    DEVICE_SET_EACH (device, &compiler->paging)
         ARRAY_FREE(&pager.shelves[device].windows);
     ARRAY_FREE(&pager.regions);
     return status;

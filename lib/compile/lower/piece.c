@@ -82,7 +82,7 @@ static cldag_status find_launch_piecing(struct piecer *piecer, const struct inst
     const struct plan *const plan = compiler->plan;
     const struct task *const task = &plan->tasks.items[launch->task];
     const uint32_t device = lane_device(launch->lane);
-    const bool pages = compiler->paging & device_bit(device);
+    const bool pages = device_set_has(&compiler->paging, device);
     int64_t bytes = 0;
     TRY(plan_accesses(plan, launch, &compiler->accesses));
     ARRAY_EACH (const struct access, access, &compiler->accesses)

@@ -5,12 +5,12 @@
 #include "compile/cut.h"
 #include "compile/lower/need.h"
 
-/* Starts as zeros but for `compiler`. */
+/* Starts as zeros but for `compiler` and `window_room`. */
 struct piecer {
     struct compiler *compiler;
     struct cutter cutter;
     need_list needs;
-    size_t window_room[DEVICE_LIMIT]; /* of the devices that page */
+    size_t *window_room; /* for each device, if it pages */
 };
 
 struct piecing {

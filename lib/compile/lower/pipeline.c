@@ -25,6 +25,7 @@ struct pipeliner {
     struct piecer piecer;
     struct member *members;
     size_t count, limit;
+    int *reach; /* for each device, the launches that may still keep in step */
 };
 
 static cldag_status locate(const struct plan *plan, const struct instruction *instruction,
@@ -113,7 +114,8 @@ static cldag_status write_wave(struct pipeliner *pipeliner, int64_t wave, int64_
  */
 static void spread_pieces(struct pipeliner *pipeliner, int direction, int64_t waves)
 {
-    int reach[DEVICE_LIMIT] = {0};
+    int *const reach =
+        memset(pipeliner->reach, 0, pipeliner->compiler->plan->device_count * sizeof *reach);
     for (size_t i = 0; i < pipeliner->count; i++) {
         struct member *const member =
             &pipeliner->members[direction > 0 ? i : pipeliner->count - 1 - i];
@@ -195,7 +197,7 @@ static cldag_status write_pipelined(void *state, const instruction_list *old)
 
 cldag_status pipeline(struct compiler *compiler)
 {
-    bool is_needed = compiler->paging;
+    bool is_needed = !device_set_is_empty(&compiler->paging);
     ARRAY_EACH (const struct instruction, instruction, &compiler->plan->instructions)
         is_needed = is_needed || is_large_transfer(compiler, instruction);
     if (!is_needed)
@@ -204,7 +206,9 @@ cldag_status pipeline(struct compiler *compiler)
                                   .piecer = {.compiler = compiler},
                                   .limit = (size_t)SEGMENT_LIMIT *
                                            (1 + compiler->plan->device_count / 16)};
-    DEVICE_SET_EACH (device, compiler->paging)
+    TRY(PER_DEVICE(compiler, &pipeliner.reach));
+    TRY(PER_DEVICE(compiler, &pipeliner.piecer.window_room));
+    DEVICE_SET_EACH (device, &compiler->paging)
         pipeliner.piecer.window_room[device] = window_room(compiler, device);
     TRY(ALLOCATE(&pipeliner.members, pipeliner.limit));
     const cldag_status status = rewrite(compiler, write_pipelined, &pipeliner);

@@ -70,18 +70,19 @@ static cldag_status check_host_room(struct compiler *compiler, const struct stor
 cldag_status find_paging(struct compiler *compiler)
 {
     struct plan *const plan = compiler->plan;
-    uint64_t used[DEVICE_LIMIT] = {0};
+    uint64_t *used;
+    TRY(PER_DEVICE(compiler, &used));
     ARRAY_EACH (const struct store, store, &plan->stores) {
         const struct device *const device = &compiler->machine->devices[store->device];
         const size_t bytes = takes_room(store, store->device) ? plan_store_bytes(plan, store) : 0;
         used[store->device] += bytes;
         if ((bytes > device->largest_allocation || used[store->device] > device->memory_bytes) &&
             machine_owns(compiler->machine, store->device))
-            compiler->paging |= device_bit(store->device);
+            device_set_add(&compiler->paging, store->device);
     }
     ARRAY_EACH (struct store, store, &plan->stores) {
         store->is_paged =
-            (compiler->paging & device_bit(store->device)) && can_be_paged(plan, store);
+            device_set_has(&compiler->paging, store->device) && can_be_paged(plan, store);
         TRY(check_host_room(compiler, store));
     }
     return CLDAG_OK;
@@ -104,7 +105,7 @@ static int by_worth(const void *a, const void *b)
 
 /* `claims` has one for each store. */
 static cldag_status survey(struct compiler *compiler, struct claim *claims, need_list *needs,
-                           struct demand demands[DEVICE_LIMIT])
+                           struct demand *demands)
 {
     const struct plan *const plan = compiler->plan;
     double times[LOOP_DEPTH_LIMIT + 1] = {1};
@@ -175,7 +176,7 @@ static void pin(struct compiler *compiler)
     }
 }
 
-cldag_status settle_residency(struct compiler *compiler, struct demand demands[DEVICE_LIMIT])
+cldag_status settle_residency(struct compiler *compiler, struct demand *demands)
 {
     const size_t count = compiler->plan->stores.count;
     struct claim *claims;
@@ -185,7 +186,7 @@ cldag_status settle_residency(struct compiler *compiler, struct demand demands[D
         claims[i].slab = i;
     const cldag_status status = survey(compiler, claims, &needs, demands);
     qsort(claims, count, sizeof *claims, by_worth);
-    DEVICE_SET_EACH (device, compiler->paging)
+    DEVICE_SET_EACH (device, &compiler->paging)
         grant(compiler, device, claims, demands[device].launch);
     pin(compiler);
     free(claims);

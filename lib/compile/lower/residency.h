@@ -12,6 +12,6 @@ size_t window_room(const struct compiler *compiler, uint32_t device);
 struct demand {
     size_t launch, window; /* the most bytes that one needs */
 };
-cldag_status settle_residency(struct compiler *compiler, struct demand demands[DEVICE_LIMIT]);
+cldag_status settle_residency(struct compiler *compiler, struct demand *demands);
 
 #endif

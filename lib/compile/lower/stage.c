@@ -22,9 +22,8 @@ struct crew {
 
 struct stager {
     struct compiler *compiler;
-    size_t first_launches[DEVICE_LIMIT],
-        last_launches[DEVICE_LIMIT];    /* plus one; 0 if there is none */
-    struct crew crews[DEVICE_LIMIT][2]; /* inbound, outbound */
+    size_t *first_launches, *last_launches; /* for each device, plus one; 0 if there is none */
+    struct crew (*crews)[2];                /* for each device: inbound, outbound */
 };
 
 static bool needs_staging(const struct compiler *compiler, const struct instruction *copy)
@@ -135,22 +134,24 @@ static cldag_status write_staged(void *state, const instruction_list *old)
     return CLDAG_OK;
 }
 
+static void note_launch(struct stager *stager, uint32_t device, size_t index)
+{
+    stager->last_launches[device] = index + 1;
+    if (stager->first_launches[device] == 0)
+        stager->first_launches[device] = index + 1;
+}
+
 /* A copy in a loop that has launches both comes before one and after one. */
 static void find_launches(struct stager *stager)
 {
     const instruction_list *const list = &stager->compiler->plan->instructions;
     for (size_t i = 0; i < list->count; i++) {
         const struct instruction *const instruction = &list->items[i];
-        const bool is_marker =
-            instruction->operation == OP_LOOP || instruction->operation == OP_END_LOOP;
-        if (!is_marker && instruction->operation != OP_LAUNCH)
-            continue;
-        DEVICE_SET_EACH (device, is_marker ? stager->compiler->plan->kernel_devices
-                                           : device_bit(lane_device(instruction->lane))) {
-            stager->last_launches[device] = i + 1;
-            if (stager->first_launches[device] == 0)
-                stager->first_launches[device] = i + 1;
-        }
+        if (instruction->operation == OP_LAUNCH)
+            note_launch(stager, lane_device(instruction->lane), i);
+        if (instruction->operation == OP_LOOP || instruction->operation == OP_END_LOOP)
+            DEVICE_SET_EACH (device, &stager->compiler->plan->kernel_devices)
+                note_launch(stager, device, i);
     }
 }
 
@@ -158,6 +159,9 @@ cldag_status stage(struct compiler *compiler)
 {
     const instruction_list *const list = &compiler->plan->instructions;
     struct stager stager = {.compiler = compiler};
+    TRY(PER_DEVICE(compiler, &stager.first_launches));
+    TRY(PER_DEVICE(compiler, &stager.last_launches));
+    TRY(PER_DEVICE(compiler, &stager.crews));
     find_launches(&stager);
     for (size_t i = 0; i < list->count; i++)
         if (goes_to_copiers(compiler, &list->items[i]) || goes_in_line(&stager, list, i))

@@ -118,7 +118,7 @@ static cldag_status page_launch(struct stretch *stretch, struct instruction laun
     bool has_room;
     TRY(reserve_all(stretch, now, &has_room));
     if (!has_room) {
-        TRY(windows_flush(pager, device_bit(device)));
+        TRY(windows_flush_device(pager, device));
         TRY(reserve_all(stretch, now, &has_room));
     }
     if (!has_room)
@@ -158,7 +158,7 @@ static cldag_status page_copy(struct stretch *stretch, struct instruction copy)
 static bool is_paging_launch(const struct stretch *stretch, const struct instruction *instruction)
 {
     return instruction->operation == OP_LAUNCH &&
-           (stretch->compiler->paging & device_bit(lane_device(instruction->lane)));
+           device_set_has(&stretch->compiler->paging, lane_device(instruction->lane));
 }
 
 static cldag_status walk(struct stretch *stretch, const instruction_list *old, uint32_t first,

@@ -69,13 +69,18 @@ static cldag_status evict(struct pager *pager, const struct shelf *shelf, size_t
     return CLDAG_OK;
 }
 
-cldag_status windows_flush(struct pager *pager, device_set devices)
+cldag_status windows_flush_device(struct pager *pager, uint32_t device)
 {
-    DEVICE_SET_EACH (device, devices) {
-        struct shelf *const shelf = &pager->shelves[device];
-        TRY(evict(pager, shelf, 0, shelf->windows.count));
-        shelf->windows.count = 0;
-    }
+    struct shelf *const shelf = &pager->shelves[device];
+    TRY(evict(pager, shelf, 0, shelf->windows.count));
+    shelf->windows.count = 0;
+    return CLDAG_OK;
+}
+
+cldag_status windows_flush(struct pager *pager)
+{
+    DEVICE_SET_EACH (device, &pager->compiler->paging)
+        TRY(windows_flush_device(pager, device));
     return CLDAG_OK;
 }
 

@@ -8,9 +8,9 @@
 
 struct pager {
     struct compiler *compiler;
-    struct shelf shelves[DEVICE_LIMIT];
-    uint32_t first_arenas[DEVICE_LIMIT]; /* stores */
-    size_t slab_count;                   /* no later store is a slab */
+    struct shelf *shelves;      /* for each device */
+    uint32_t *first_arenas;     /* a store for each */
+    size_t slab_count;          /* no later store is a slab */
     struct region_map *holders; /* for each slab, by rows: 0, or twice a window plus 1 if dirty */
     /* For the latest stretch: by rows of each slab, 0 or twice an instruction plus 1 if it writes;
      * and the slabs that it uses, so that its cost does not depend on the others. */
@@ -38,8 +38,9 @@ cldag_status window_fill(struct pager *pager, const struct need *need, uint32_t 
 cldag_status window_write_back(struct pager *pager, uint32_t slab, int64_t first_row,
                                int64_t end_row, bool drops);
 
-/* The same for all rows of some devices' slabs, which leaves their shelves empty. */
-cldag_status windows_flush(struct pager *pager, device_set devices);
+/* The same for all rows of one device's slabs, or every device's, which empties their shelves. */
+cldag_status windows_flush_device(struct pager *pager, uint32_t device);
+cldag_status windows_flush(struct pager *pager);
 
 /* Fills every holder of the latest stretch from its slab. */
 cldag_status windows_load(struct pager *pager);

@@ -39,14 +39,17 @@ static bool is_small(const struct plan *plan, const struct store *slab)
 
 /* Lodged slabs are sub-buffers whose parent is in use beside them, and for a moment they are there
  * twice. A table may be as large as a word for every argument. */
-static device_set find_lodging(const struct compiler *compiler, device_set *batching)
+static cldag_status find_lodging(struct batcher *batcher)
 {
+    struct compiler *const compiler = batcher->compiler;
     const struct plan *const plan = compiler->plan;
     uint64_t table = 0;
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions)
         table += plan->tasks.items[instruction->task].argument_count * sizeof(uint64_t);
-    uint64_t all[DEVICE_LIMIT] = {0};
-    uint64_t small[DEVICE_LIMIT] = {0};
+    uint64_t *all;
+    uint64_t *small;
+    TRY(PER_DEVICE(compiler, &all));
+    TRY(PER_DEVICE(compiler, &small));
     ARRAY_EACH (const struct store, store, &plan->stores) {
         if (!store_is_on_host(store))
             all[store->device] += plan_store_bytes(plan, store);
@@ -54,16 +57,17 @@ static device_set find_lodging(const struct compiler *compiler, device_set *batc
             small[store->device] += align_window(&compiler->machine->devices[store->device],
                                                  plan_whole_range(plan, store->buffer).end);
     }
-    device_set lodging = 0;
-    DEVICE_SET_EACH (index, machine_devices(compiler->machine) & ~compiler->paging) {
+    for (uint32_t index = 0; index < plan->device_count; index++) {
         const struct device *const device = &compiler->machine->devices[index];
-        if (all[index] + small[index] + table > device->memory_bytes ||
+        if (device_set_has(&compiler->paging, index) ||
+            all[index] + small[index] + table > device->memory_bytes ||
             small[index] + table > device->largest_allocation)
             continue;
-        *batching |= device_bit(index);
-        lodging |= device->lanes_share_allocations ? device_bit(index) : 0;
+        device_set_add(&batcher->batching, index);
+        if (device->lanes_share_allocations)
+            device_set_add(&batcher->lodging, index);
     }
-    return lodging;
+    return CLDAG_OK;
 }
 
 /* A batch takes the dimension that a part's whole size would ride in. */
@@ -72,7 +76,7 @@ static uint64_t find_likeness(const struct batcher *batcher, const struct instru
     const struct plan *const plan = batcher->compiler->plan;
     const struct task *const task = &plan->tasks.items[launch->task];
     const uint32_t device = lane_device(launch->lane);
-    if (task->dimensions == DIMENSIONS || !(batcher->batching & device_bit(device)) ||
+    if (task->dimensions == DIMENSIONS || !device_set_has(&batcher->batching, device) ||
         (task_has_trait(task, TRAIT_SEES_SIZE) && !box_equal(&launch->box, task->range)))
         return 0;
     struct {
@@ -87,7 +91,7 @@ static uint64_t find_likeness(const struct batcher *batcher, const struct instru
         const uint32_t slab = argument_slab(plan, task, i, device);
         if (argument->value && (argument->is_variable || argument->size > sizeof(uint64_t)))
             return 0;
-        if (slab != NO_INDEX && (batcher->lodging & device_bit(device)) &&
+        if (slab != NO_INDEX && device_set_has(&batcher->lodging, device) &&
             is_small(plan, &plan->stores.items[slab]))
             continue;
         hash = hash_number(hash + i, (uint64_t)slab << 32 | argument->size);
@@ -238,7 +242,7 @@ static cldag_status write_batched(void *state, const instruction_list *old)
 cldag_status batch(struct compiler *compiler)
 {
     struct batcher batcher = {.compiler = compiler};
-    batcher.lodging = find_lodging(compiler, &batcher.batching);
+    TRY(find_lodging(&batcher));
     cldag_status status = precedence_init(&batcher.precedence, compiler);
     if (status == CLDAG_OK)
         status = rewrite(compiler, write_batched, &batcher);
@@ -251,7 +255,8 @@ cldag_status batch(struct compiler *compiler)
 cldag_status equip_batches(struct compiler *compiler)
 {
     struct plan *const plan = compiler->plan;
-    size_t words[DEVICE_LIMIT] = {0};
+    size_t *words;
+    TRY(PER_DEVICE(compiler, &words));
     ARRAY_EACH (const struct instruction, launch, &plan->instructions) {
         if (!launch->merge || !launch_merge(plan, launch)->is_batch)
             continue;

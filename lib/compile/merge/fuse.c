@@ -27,7 +27,7 @@ struct chain {
 
 struct fuser {
     struct compiler *compiler;
-    struct chain chains[DEVICE_LIMIT];
+    struct chain *chains; /* for each device */
     device_set open;
 };
 
@@ -210,35 +210,43 @@ static cldag_status write_chain(const struct compiler *compiler, const struct ch
                                         .is_on_gpu = is_on_gpu(compiler, &launch)});
 }
 
-static cldag_status close_chains(struct fuser *fuser, device_set devices)
+static cldag_status close_chain(struct fuser *fuser, uint32_t device)
 {
-    DEVICE_SET_EACH (device, devices & fuser->open) {
-        TRY(write_chain(fuser->compiler, &fuser->chains[device]));
-        reset(&fuser->chains[device]);
-    }
-    fuser->open &= ~devices;
+    if (!device_set_has(&fuser->open, device))
+        return CLDAG_OK;
+    TRY(write_chain(fuser->compiler, &fuser->chains[device]));
+    reset(&fuser->chains[device]);
+    device_set_remove(&fuser->open, device);
+    return CLDAG_OK;
+}
+
+static cldag_status close_chains(struct fuser *fuser)
+{
+    DEVICE_SET_EACH (device, &fuser->open)
+        TRY(close_chain(fuser, device));
     return CLDAG_OK;
 }
 
 /* A launch touches only its own device's slabs, and a copy conflicts with a chain by whole buffers.
  */
-static device_set crossed_chains(const struct fuser *fuser, const struct instruction *instruction)
+static cldag_status close_crossed(struct fuser *fuser, const struct instruction *instruction)
 {
     const struct plan *const plan = fuser->compiler->plan;
     if (instruction->lane == NO_INDEX || has_explicit_edge(fuser->compiler, instruction->task) ||
         (instruction->operation != OP_LAUNCH && instruction->operation != OP_COPY))
-        return fuser->open;
+        return close_chains(fuser);
     if (instruction->operation == OP_LAUNCH)
-        return device_bit(lane_device(instruction->lane));
-    device_set crossed = 0;
+        return close_chain(fuser, lane_device(instruction->lane));
     for (int end = 0; end < 2; end++) {
         const struct store *const store =
             &plan->stores.items[end ? instruction->to : instruction->from];
+        bool is_crossed = false;
         ARRAY_EACH (const struct use, use, &fuser->chains[store->device].uses)
-            if (store->kind == STORE_SLAB && use->buffer == store->buffer)
-                crossed |= device_bit(store->device);
+            is_crossed |= store->kind == STORE_SLAB && use->buffer == store->buffer;
+        if (is_crossed)
+            TRY(close_chain(fuser, store->device));
     }
-    return crossed;
+    return CLDAG_OK;
 }
 
 static cldag_status take(struct fuser *fuser, const struct instruction *instruction)
@@ -246,7 +254,7 @@ static cldag_status take(struct fuser *fuser, const struct instruction *instruct
     struct instruction alone = *instruction;
     alone.obstacle = fuse_obstacle(fuser->compiler, instruction);
     if (alone.obstacle) {
-        TRY(close_chains(fuser, crossed_chains(fuser, instruction)));
+        TRY(close_crossed(fuser, instruction));
         return append_instruction(fuser->compiler->plan, &alone);
     }
     const uint32_t device = lane_device(instruction->lane);
@@ -258,11 +266,11 @@ static cldag_status take(struct fuser *fuser, const struct instruction *instruct
         enum obstacle none;
         chain->launch.obstacle =
             between > chain->launch.obstacle ? between : chain->launch.obstacle;
-        TRY(close_chains(fuser, device_bit(device)));
+        TRY(close_chain(fuser, device));
         TRY(try_joining(fuser->compiler, chain, instruction, &none));
         chain->launch.obstacle = between;
     }
-    fuser->open |= device_bit(device);
+    device_set_add(&fuser->open, device);
     return CLDAG_OK;
 }
 
@@ -290,7 +298,7 @@ static cldag_status take_iterations(struct fuser *fuser, const struct instructio
     for (uint64_t iteration = 0; iteration < times; iteration++)
         for (uint32_t i = 1; i <= head->length; i++)
             TRY(take(fuser, head + i));
-    return close_chains(fuser, fuser->open);
+    return close_chains(fuser);
 }
 
 static cldag_status take_unrolled(struct fuser *fuser, const struct instruction *head,
@@ -311,20 +319,21 @@ static cldag_status write_fused(void *state, const instruction_list *old)
         const struct instruction *const instruction = &old->items[i];
         uint64_t fitting = 0;
         if (instruction->operation == OP_LOOP) {
-            TRY(close_chains(fuser, fuser->open));
+            TRY(close_chains(fuser));
             TRY(count_fitting(fuser, instruction, &fitting));
         }
         TRY(fitting > 1 ? take_unrolled(fuser, instruction, fitting) : take(fuser, instruction));
         i += fitting > 1 ? instruction->length + 1 : 0;
     }
-    return close_chains(fuser, fuser->open);
+    return close_chains(fuser);
 }
 
 cldag_status fuse(struct compiler *compiler)
 {
     struct fuser fuser = {.compiler = compiler};
+    TRY(PER_DEVICE(compiler, &fuser.chains));
     const cldag_status status = rewrite(compiler, write_fused, &fuser);
-    for (size_t i = 0; i < COUNT_OF(fuser.chains); i++)
+    for (size_t i = 0; i < compiler->plan->device_count; i++)
         ARRAY_FREE(&fuser.chains[i].uses);
     return status;
 }

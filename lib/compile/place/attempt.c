@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "compile/layout.h"
 #include "compile/place/placer.h"
+#include "compile/rows.h"
 #include "plan/predict.h"
 
 #include <math.h>
@@ -194,15 +195,17 @@ static cldag_status place_loop(struct placer *placer, uint32_t repeat, double ti
     return status;
 }
 
-static cldag_status begin_attempt(struct placer *placer, device_set devices)
+static cldag_status begin_attempt(struct placer *placer, const device_set *devices)
 {
     struct compiler *const compiler = placer->compiler;
     const struct plan *const plan = compiler->plan;
     compiler->parts.count = 0;
-    placer->devices = devices;
-    placer->used = placer->latest_shares.devices = 0;
+    placer->devices = *devices;
+    placer->used = placer->latest_shares.devices = (device_set){0};
     placer->origin = placer->last = 0;
-    memset(placer->slab_bytes, 0, sizeof placer->slab_bytes);
+    memset(placer->slab_bytes, 0, plan->device_count * sizeof *placer->slab_bytes);
+    const device_set worthwhile = worthwhile_devices(compiler->machine, devices);
+    add_up_rates(compiler->machine, &worthwhile, placer->rates_through);
     const struct region_map *const assumed = compiler->options->assumed_layouts;
     TRY(plan_maps_new(plan, !assumed, &placer->layouts));
     for (size_t i = 0; assumed && i < plan->buffers.count; i++)
@@ -223,7 +226,7 @@ static void end_attempt(struct placer *placer)
     precedence_free(&placer->precedence);
 }
 
-cldag_status attempt(struct placer *placer, device_set devices, double *seconds)
+cldag_status attempt(struct placer *placer, const device_set *devices, double *seconds)
 {
     const struct compiler *const compiler = placer->compiler;
     const double runs = compiler->options->is_repeated ? EXPECTED_RUNS : 1;
@@ -232,10 +235,10 @@ cldag_status attempt(struct placer *placer, device_set devices, double *seconds)
     if (status == CLDAG_OK)
         status = place_loop(placer, NO_INDEX, runs, 1, &unplayed);
     end_attempt(placer);
-    device_set domains = 0;
-    DEVICE_SET_EACH (device, placer->used)
-        domains |= device_bit(compiler->machine->devices[device].domain);
+    device_set domains = {0};
+    DEVICE_SET_EACH (device, &placer->used)
+        device_set_add(&domains, compiler->machine->devices[device].domain);
     *seconds = ((double)placer->last + unplayed) * 1e-9 / runs +
-               (device_set_count(domains) > 1 ? TEAM_SECONDS : 0);
+               (device_set_count(&domains) > 1 ? TEAM_SECONDS : 0);
     return status;
 }

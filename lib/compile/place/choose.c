@@ -9,14 +9,15 @@
 #define LEAST_GAIN 0.03
 #define LEAST_GAIN_ACROSS_ROWS 0.2
 
+enum { MANY_MOVES = 1 << 14 }; /* to estimate for one task */
+
 /* The best so far. */
 struct choice {
     int64_t end;
     bool fits;
     bool moves_data;
-    uint32_t device; /* for a whole task; else the parts are placer->best */
+    uint32_t device; /* for a whole task; else see placer->best and placer->best_shares */
     bool is_split;
-    struct shares shares;
 };
 
 struct chooser {
@@ -25,6 +26,13 @@ struct chooser {
     struct choice best;
     struct dimension_order order;
 };
+
+static void copy_shares(struct shares *copy, const struct shares *original)
+{
+    copy->devices = original->devices;
+    DEVICE_SET_EACH (device, &original->devices)
+        copy->weights[device] = original->weights[device];
+}
 
 static bool is_better(const struct chooser *chooser, const struct booking *booking, double gain)
 {
@@ -35,16 +43,26 @@ static bool is_better(const struct chooser *chooser, const struct booking *booki
            gain * (double)(best->end - chooser->candidate->ready);
 }
 
+/* Gathering data that is spread over very many devices takes about as long on each of one model,
+ * and estimating it for all would be quadratic. */
 static cldag_status try_whole(struct chooser *chooser)
 {
     struct placer *const placer = chooser->placer;
     struct compiler *const compiler = placer->compiler;
     const struct task *const task = chooser->candidate->task;
     TRY(plan_task_accesses(compiler->plan, task, task->range, 0, &compiler->accesses));
-    DEVICE_SET_EACH (device, placer->devices) {
+    const struct device *const devices = compiler->machine->devices;
+    uint32_t moves = 0;
+    uint32_t tried = 0;
+    DEVICE_SET_EACH (device, &placer->devices) {
+        if (moves > MANY_MOVES && (devices[device].model == devices[tried].model ||
+                                   devices[device].model == devices[chooser->best.device].model))
+            continue;
         struct booking booking;
         TRY(estimate_part(placer, chooser->candidate, &(struct part){device, *task->range}, false,
                           &booking));
+        moves += booking.moves;
+        tried = device;
         if (is_better(chooser, &booking, 0)) {
             chooser->best.end = booking.end;
             chooser->best.fits = booking.fits;
@@ -72,14 +90,15 @@ static cldag_status try_split(struct chooser *chooser, const struct shares *shar
         TRY(estimate_part(placer, chooser->candidate, part, true, &booking));
         all.end = max_i64(all.end, booking.end);
         all.fits &= booking.fits;
-        all.moves_data |= booking.moves_data;
+        all.moves += booking.moves;
         join = fmax(join, costs_gauge(&compiler->plan->costs, part->device, GAUGE_LATENCY));
     }
     all.end = time_after(all.end, nanoseconds_of(join));
     const bool must_split = compiler->machine->split == SPLIT_ALWAYS && !chooser->best.is_split;
     if (!must_split && !is_better(chooser, &all, gain))
         return CLDAG_OK;
-    chooser->best = (struct choice){all.end, all.fits, all.moves_data, 0, true, *shares};
+    chooser->best = (struct choice){all.end, all.fits, all.moves > 0, 0, true};
+    copy_shares(&placer->best_shares, shares);
     const part_list spare = placer->best;
     placer->best = placer->tried;
     placer->tried = spare;
@@ -88,70 +107,71 @@ static cldag_status try_split(struct chooser *chooser, const struct shares *shar
 
 static uint32_t slowest(const struct shares *shares)
 {
-    uint32_t found = device_set_next(shares->devices, 0);
-    DEVICE_SET_EACH (device, shares->devices)
+    uint32_t found = device_set_next(&shares->devices, 0);
+    DEVICE_SET_EACH (device, &shares->devices)
         found = shares->weights[device] <= shares->weights[found] ? device : found;
     return found;
 }
 
 /* Weighs each device by the times a second that it could do the task with its transfers. */
-static struct shares shares_by_rate(const struct placer *placer, const struct candidate *candidate)
+static void share_by_rate(const struct placer *placer, const struct candidate *candidate,
+                          struct shares *shares)
 {
     const struct machine *const machine = placer->compiler->machine;
     const struct costs *const costs = &placer->compiler->plan->costs;
     const double items = (double)box_volume(candidate->task->range);
-    struct shares shares = {.devices = placer->devices};
+    shares->devices = placer->devices;
     double fastest = 0;
-    DEVICE_SET_EACH (device, shares.devices) {
-        shares.weights[device] =
+    DEVICE_SET_EACH (device, &shares->devices) {
+        shares->weights[device] =
             1 /
             (items * costs->values[class_slot(costs, device, candidate->task->cost_class, true)] +
              costs_host_transfer(costs, machine, device,
                                  placer->times[candidate->index].host_bytes));
-        fastest = fmax(fastest, shares.weights[device]);
+        fastest = fmax(fastest, shares->weights[device]);
     }
-    DEVICE_SET_EACH (device, machine->split == SPLIT_ALWAYS ? 0 : shares.devices)
-        if (shares.weights[device] * SLOWEST_WORTHWHILE < fastest)
-            shares.devices ^= device_bit(device);
-    return shares;
+    DEVICE_SET_EACH (device, &shares->devices)
+        if (machine->split != SPLIT_ALWAYS &&
+            shares->weights[device] * SLOWEST_WORTHWHILE < fastest)
+            device_set_remove(&shares->devices, device);
 }
 
 /* Gives devices that are still busy less, so that all finish together. False if none is. */
 static bool allow_for_waits(const struct placer *placer, int64_t ready, struct shares *shares)
 {
-    double waits[DEVICE_LIMIT];
+    double *const waits = placer->amounts;
     double shortest = INFINITY;
     double longest = 0;
-    DEVICE_SET_EACH (device, shares->devices) {
+    DEVICE_SET_EACH (device, &shares->devices) {
         waits[device] = (double)max_i64(placer->agendas[device][0].end - ready, 0) * 1e-9;
         shortest = fmin(shortest, waits[device]);
         longest = fmax(longest, waits[device]);
     }
     double finish = 0;
-    for (device_set before = 0; before != shares->devices;) {
-        before = shares->devices;
+    for (uint32_t before = 0; before != device_set_count(&shares->devices);) {
+        before = device_set_count(&shares->devices);
         double work = 1;
         double rate = 0;
-        DEVICE_SET_EACH (device, before) {
+        DEVICE_SET_EACH (device, &shares->devices) {
             work += waits[device] * shares->weights[device];
             rate += shares->weights[device];
         }
         finish = work / rate;
-        DEVICE_SET_EACH (device, before)
-            shares->devices ^= waits[device] < finish ? 0 : device_bit(device);
+        DEVICE_SET_EACH (device, &shares->devices)
+            if (waits[device] >= finish)
+                device_set_remove(&shares->devices, device);
     }
-    DEVICE_SET_EACH (device, shares->devices)
+    DEVICE_SET_EACH (device, &shares->devices)
         shares->weights[device] *= finish - waits[device];
-    return shares->devices && longest - shortest > LEAST_GAIN * finish;
+    return !device_set_is_empty(&shares->devices) && longest - shortest > LEAST_GAIN * finish;
 }
 
 /* Shares by the devices' memory, for data that fits only if it is spread so. */
-static struct shares shares_by_memory(const struct placer *placer)
+static void share_by_memory(const struct placer *placer, struct shares *shares)
 {
-    struct shares shares = {.devices = placer->devices};
-    DEVICE_SET_EACH (device, shares.devices)
-        shares.weights[device] = (double)placer->compiler->machine->devices[device].memory_bytes;
-    return shares;
+    shares->devices = placer->devices;
+    DEVICE_SET_EACH (device, &shares->devices)
+        shares->weights[device] = (double)placer->compiler->machine->devices[device].memory_bytes;
 }
 
 /* The last task's shares come first, since they are likely to leave the data where it is. */
@@ -161,27 +181,29 @@ static cldag_status try_splits(struct chooser *chooser, const struct shares *by_
     const struct dimension_order *const order = &chooser->order;
     const struct shares *const latest = &placer->latest_shares;
     const bool is_free = placer->compiler->machine->split == SPLIT_AUTO;
-    if (latest->devices && (is_free || latest->devices == by_rate->devices))
+    if (!device_set_is_empty(&latest->devices) &&
+        (is_free || device_set_equal(&latest->devices, &by_rate->devices)))
         TRY(try_split(chooser, latest, order, LEAST_GAIN));
     TRY(try_split(chooser, by_rate, order, LEAST_GAIN));
     if (!is_free)
         return CLDAG_OK;
-    struct shares other = *by_rate;
-    if (allow_for_waits(placer, chooser->candidate->ready, &other))
-        TRY(try_split(chooser, &other, order, LEAST_GAIN));
-    other = *by_rate;
-    for (uint32_t count = device_set_count(other.devices) / 2; count > 1; count /= 2) {
-        while (device_set_count(other.devices) > count)
-            other.devices ^= device_bit(slowest(&other));
-        TRY(try_split(chooser, &other, order, LEAST_GAIN));
+    struct shares *const other = &placer->other_shares;
+    copy_shares(other, by_rate);
+    if (allow_for_waits(placer, chooser->candidate->ready, other))
+        TRY(try_split(chooser, other, order, LEAST_GAIN));
+    copy_shares(other, by_rate);
+    for (uint32_t count = device_set_count(&other->devices) / 2; count > 1; count /= 2) {
+        while (device_set_count(&other->devices) > count)
+            device_set_remove(&other->devices, slowest(other));
+        TRY(try_split(chooser, other, order, LEAST_GAIN));
     }
     for (int i = 1; i < order->count && (!chooser->best.is_split || chooser->best.moves_data); i++)
         TRY(try_split(chooser, by_rate, &(struct dimension_order){1, {order->dimensions[i]}},
                       LEAST_GAIN_ACROSS_ROWS));
     if (chooser->best.fits)
         return CLDAG_OK;
-    other = shares_by_memory(placer);
-    return try_split(chooser, &other, order, LEAST_GAIN);
+    share_by_memory(placer, other);
+    return try_split(chooser, other, order, LEAST_GAIN);
 }
 
 /* Splitting moves more data than running whole. That is a waste while the other tasks of the body
@@ -190,7 +212,7 @@ static bool others_keep_devices_busy(const struct chooser *chooser, const struct
 {
     double combined = 0;
     double fastest = 0;
-    DEVICE_SET_EACH (device, by_rate->devices) {
+    DEVICE_SET_EACH (device, &by_rate->devices) {
         combined += by_rate->weights[device];
         fastest = fmax(fastest, by_rate->weights[device]);
     }
@@ -213,19 +235,19 @@ static cldag_status consider_splitting(struct chooser *chooser, const char **why
         *why_whole = why_not_cut(compiler->plan, task);
         return CLDAG_OK;
     }
-    const struct shares by_rate = shares_by_rate(placer, chooser->candidate);
+    share_by_rate(placer, chooser->candidate, &placer->by_rate);
     const bool may_stay = compiler->machine->split == SPLIT_AUTO && chooser->best.fits;
-    if (may_stay && device_set_count(by_rate.devices) > 1 &&
-        others_keep_devices_busy(chooser, &by_rate)) {
+    if (may_stay && device_set_count(&placer->by_rate.devices) > 1 &&
+        others_keep_devices_busy(chooser, &placer->by_rate)) {
         *why_whole = "other nodes keep the other devices busy";
         return CLDAG_OK;
     }
     const double latency = costs_gauge(&compiler->plan->costs, chooser->best.device, GAUGE_LATENCY);
     if (!may_stay || chooser->best.end - chooser->candidate->ready > nanoseconds_of(2 * latency))
-        TRY(try_splits(chooser, &by_rate));
+        TRY(try_splits(chooser, &placer->by_rate));
     if (chooser->best.is_split)
         *why_whole = NULL;
-    else if (device_set_count(compiler->devices) == 1)
+    else if (device_set_count(&compiler->devices) == 1)
         *why_whole = "one device alone is on trial, or won one; CLDAG_SPLIT=always splits anyway";
     else
         *why_whole = "splitting was estimated not to pay; CLDAG_SPLIT=always splits anyway";
@@ -237,7 +259,7 @@ static cldag_status give_parts(struct placer *placer, const struct candidate *ca
     struct compiler *const compiler = placer->compiler;
     struct task_notes *const notes = &compiler->notes.items[candidate->index];
     notes->first_part = (uint32_t)compiler->parts.count;
-    notes->part_count = (uint8_t)placer->best.count;
+    notes->part_count = (uint16_t)placer->best.count;
     ARRAY_EACH (const struct part, part, &placer->best)
         TRY(ARRAY_PUSH(&compiler->parts, *part));
     for (uint32_t i = 0; i < candidate->task->argument_count; i++)
@@ -260,10 +282,10 @@ cldag_status choose_parts(struct placer *placer, const struct candidate *candida
     }
     struct chooser chooser = {placer, candidate, .best = {.end = INT64_MAX}};
     TRY(try_whole(&chooser));
-    notes->device = (uint8_t)chooser.best.device;
+    notes->device = (uint16_t)chooser.best.device;
     TRY(consider_splitting(&chooser, &task->why_whole));
     if (task->why_whole)
         return CLDAG_OK;
-    placer->latest_shares = chooser.best.shares;
+    copy_shares(&placer->latest_shares, &placer->best_shares);
     return give_parts(placer, candidate);
 }

@@ -16,8 +16,7 @@ static double stretch_bytes(const struct placer *placer, const struct access *ac
     if (machine->split == SPLIT_NEVER ||
         plan_box_bytes(compiler->plan, access->buffer, extent) < LARGE_BYTES)
         return 0;
-    const struct box fair =
-        fair_rows(machine, worthwhile_devices(machine, placer->devices), device, extent);
+    const struct box fair = fair_rows(machine, placer->rates_through, device, extent);
     const int64_t gap =
         max_i64(fair.begin[0] - access->box.end[0], access->box.begin[0] - fair.end[0]);
     return (double)(max_i64(gap, 0) * plan_row_bytes(compiler->plan, access->buffer));
@@ -38,7 +37,7 @@ static double send_seconds(const struct compiler *compiler, uint32_t from, uint3
 /* Of compiler->accesses. What is both read and written moves once. A device sends to the parts of
  * a task in turn. */
 static cldag_status move_seconds(struct placer *placer, uint32_t device, bool is_split,
-                                 double *seconds)
+                                 double *seconds, uint32_t *moves)
 {
     struct compiler *const compiler = placer->compiler;
     const struct plan *const plan = compiler->plan;
@@ -54,13 +53,14 @@ static cldag_status move_seconds(struct placer *placer, uint32_t device, bool is
             *seconds += stretch_bytes(placer, access, device) *
                         costs_gauge(&plan->costs, device, GAUGE_UPLOAD);
         ARRAY_EACH (const struct region, region, &compiler->regions) {
-            if (!is_stale(region->value, device) || access->discards)
+            if (!is_stale(compiler, region->value, device) || access->discards)
                 continue;
-            const uint32_t from = device_set_next(region->value, 0);
+            const uint32_t from = packed_next(compiler->machine, region->value, 0);
             const double bytes = (double)plan_box_bytes(plan, access->buffer, &region->box);
             *seconds = fmax(*seconds, is_split ? placer->sending[from] : 0) +
                        costs_transfer(&plan->costs, compiler->machine, from, device, bytes);
             placer->sending[from] += send_seconds(compiler, from, device, bytes);
+            ++*moves;
         }
     }
     return CLDAG_OK;
@@ -135,10 +135,11 @@ cldag_status estimate_part(struct placer *placer, const struct candidate *candid
     const struct task *const task = candidate->task;
     const double items = (double)box_volume(&part->items);
     double moving = 0;
+    uint32_t moves = 0;
     if (machine->device_count > 1)
-        TRY(move_seconds(placer, part->device, is_split, &moving));
+        TRY(move_seconds(placer, part->device, is_split, &moving, &moves));
     *booking = (struct booking){.fits = !placer->is_tight || has_room(placer, part->device),
-                                .moves_data = moving > 0};
+                                .moves = moves};
 
     double host_bytes =
         placer->times[candidate->index].host_bytes * items / (double)box_volume(task->range);
@@ -196,7 +197,7 @@ cldag_status book_parts(struct placer *placer, const struct candidate *candidate
         compiler->notes.items[candidate->index].lane = booking.lane;
         times->start = min_i64(times->start, booking.start);
         times->end = max_i64(times->end, booking.end);
-        placer->used |= device_bit(part->device);
+        device_set_add(&placer->used, part->device);
     }
     ARRAY_EACH (const struct part, part, &parts) {
         if (parts.count > 1)
@@ -215,19 +216,20 @@ cldag_status estimate_reduction(struct placer *placer, const struct task *task, 
     const uint32_t input = plan_argument(plan, task, REDUCE_INPUT)->buffer;
     const uint32_t result = plan_argument(plan, task, REDUCE_RESULT)->buffer;
     const double factors = input == plan_argument(plan, task, REDUCE_SECOND_INPUT)->buffer ? 1 : 2;
-    double bytes[DEVICE_LIMIT] = {0};
-    device_set holders = 0;
+    double *const bytes = memset(placer->amounts, 0, plan->device_count * sizeof *bytes);
+    device_set holders = {0};
     uint32_t first = DEVICE_LIMIT;
     TRY(region_map_list(&placer->layouts[input], &plan->buffers.items[input].extent,
                         &compiler->regions));
     ARRAY_EACH (const struct region, region, &compiler->regions) {
-        const uint32_t device = device_set_next(region->value ? region->value : placer->devices, 0);
+        const uint32_t device = region->value ? packed_next(compiler->machine, region->value, 0)
+                                              : device_set_next(&placer->devices, 0);
         bytes[device] += factors * (double)plan_box_bytes(plan, input, &region->box);
-        holders |= device_bit(device);
+        device_set_add(&holders, device);
         first = first == DEVICE_LIMIT ? device : first;
     }
     double seconds = 0;
-    DEVICE_SET_EACH (device, holders)
+    DEVICE_SET_EACH (device, &holders)
         seconds =
             fmax(seconds,
                  costs_launch(&plan->costs, compiler->machine, device,
@@ -236,11 +238,11 @@ cldag_status estimate_reduction(struct placer *placer, const struct task *task, 
                           ? 0
                           : costs_transfer(&plan->costs, compiler->machine, device, first, 0)));
     /* The first holder takes in the others' results in turn, and a last launch combines them. */
-    if (holders)
+    if (first < DEVICE_LIMIT)
         seconds +=
-            (device_set_count(holders) - 1) * costs_gauge(&plan->costs, first, GAUGE_SUBMIT) +
+            (device_set_count(&holders) - 1) * costs_gauge(&plan->costs, first, GAUGE_SUBMIT) +
             2 * costs_launch(&plan->costs, compiler->machine, first, 0);
     *duration = nanoseconds_of(seconds);
     return region_map_set(&placer->layouts[result], &plan->buffers.items[result].extent,
-                          holders ? device_bit(first) : 0);
+                          first < DEVICE_LIMIT ? packed_of(compiler->machine, first) : 0);
 }

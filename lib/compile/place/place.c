@@ -13,12 +13,12 @@ static double link_seconds(const struct costs *costs, uint32_t device)
 static device_set near_devices(const struct compiler *compiler)
 {
     double least = INFINITY;
-    DEVICE_SET_EACH (device, compiler->devices)
+    DEVICE_SET_EACH (device, &compiler->devices)
         least = fmin(least, link_seconds(&compiler->plan->costs, device));
-    device_set near = 0;
-    DEVICE_SET_EACH (device, compiler->devices)
+    device_set near = {0};
+    DEVICE_SET_EACH (device, &compiler->devices)
         if (link_seconds(&compiler->plan->costs, device) <= DISTANT_LINK * least)
-            near |= device_bit(device);
+            device_set_add(&near, device);
     return near;
 }
 
@@ -28,14 +28,14 @@ static cldag_status place_together(struct placer *placer, double *seconds)
     struct compiler *const compiler = placer->compiler;
     const device_set near = near_devices(compiler);
     double without = INFINITY;
-    if (near != compiler->devices && device_set_count(near) > 1 &&
+    if (!device_set_equal(&near, &compiler->devices) && device_set_count(&near) > 1 &&
         compiler->machine->split != SPLIT_ALWAYS && !placer->is_tight)
-        TRY(attempt(placer, near, &without));
-    TRY(attempt(placer, compiler->devices, seconds));
+        TRY(attempt(placer, &near, &without));
+    TRY(attempt(placer, &compiler->devices, seconds));
     if (*seconds <= without)
         return CLDAG_OK;
     compiler->devices = near;
-    return attempt(placer, near, seconds);
+    return attempt(placer, &near, seconds);
 }
 
 /* Tiny launches merge well on one device, and hardly at all between the copies of several. */
@@ -56,7 +56,7 @@ static cldag_status place_best(struct placer *placer)
     TRY(place_together(placer, &together));
     uint32_t best = 0;
     double alone = INFINITY;
-    DEVICE_SET_EACH (device, all) {
+    DEVICE_SET_EACH (device, &all) {
         const double seconds =
             costs_alone(&compiler->plan->costs, machine, device) - merging_gain(compiler, device);
         if (seconds < alone && plan_fits_alone(compiler->plan, &machine->devices[device])) {
@@ -65,22 +65,33 @@ static cldag_status place_best(struct placer *placer)
         }
     }
     if (machine->split == SPLIT_ALWAYS || compiler->plan->has_pins || together < alone ||
-        !placer->used ||
-        (device_set_count(placer->used) == 1 &&
-         machine->devices[device_set_next(placer->used, 0)].model == machine->devices[best].model))
+        device_set_is_empty(&placer->used) ||
+        (device_set_count(&placer->used) == 1 &&
+         machine->devices[device_set_next(&placer->used, 0)].model == machine->devices[best].model))
         return CLDAG_OK;
-    TRY(attempt(placer, device_bit(best), &alone));
+    const device_set lone = device_set_of(best);
+    TRY(attempt(placer, &lone, &alone));
     if (alone - merging_gain(compiler, best) > together)
-        return attempt(placer, compiler->devices, &together);
-    compiler->devices = device_bit(best);
+        return attempt(placer, &compiler->devices, &together);
+    compiler->devices = lone;
     return CLDAG_OK;
 }
 
 static cldag_status place_all(struct placer *placer)
 {
     struct compiler *const compiler = placer->compiler;
-    DEVICE_SET_EACH (device, machine_devices(compiler->machine))
+    for (uint32_t device = 0; device < compiler->plan->device_count; device++)
         placer->is_tight |= !plan_fits_alone(compiler->plan, &compiler->machine->devices[device]);
+    double **const tables[] = {&placer->slab_bytes,
+                               &placer->rates_through,
+                               &placer->sending,
+                               &placer->latest_shares.weights,
+                               &placer->by_rate.weights,
+                               &placer->other_shares.weights,
+                               &placer->best_shares.weights,
+                               &placer->amounts};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        TRY(PER_DEVICE(compiler, tables[i]));
     TRY(ALLOCATE(&placer->times, compiler->plan->tasks.count));
     TRY(rank_tasks(placer));
     TRY(place_best(placer));
@@ -98,7 +109,8 @@ static void place_on_one_lane(struct compiler *compiler)
         compiler->notes.items[i].part_count = task->cost_class != NO_INDEX;
         task->why_whole = task->cost_class != NO_INDEX ? ONE_DEVICE : EMPTY_RANGE;
     }
-    plan->kernel_devices = plan->costs.classes.count > 0;
+    if (plan->costs.classes.count > 0)
+        device_set_add(&plan->kernel_devices, 0);
 }
 
 cldag_status place(struct compiler *compiler)

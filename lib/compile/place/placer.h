@@ -35,10 +35,14 @@ struct placer {
     int64_t origin;                               /* nothing starts earlier */
     int64_t last;                                 /* the latest end */
     struct row_span *slabs;                       /* if it is tight, as plan->slabs */
-    double slab_bytes[DEVICE_LIMIT];
-    struct shares latest_shares;  /* of the last task that was split */
-    double sending[DEVICE_LIMIT]; /* the seconds that each spends on a task's parts so far */
+    double *slab_bytes;                           /* for each device, like the next two */
+    double *rates_through;                        /* of the worthwhile ones; see fair_rows */
+    double *sending;             /* the seconds that each spends on a task's parts so far */
+    struct shares latest_shares; /* of the last task that was split */
 
+    /* Working space. */
+    struct shares by_rate, other_shares, best_shares;
+    double *amounts; /* for each device */
     part_list tried, best;
     struct cutter cutter;
 };
@@ -59,13 +63,13 @@ struct booking {
     int64_t start, end;
     uint8_t lane;
     bool fits;
-    bool moves_data;
+    uint32_t moves; /* regions that it would fetch */
 };
 
 /* attempt.c */
 
 /* Places every task, and gives the seconds of a run. */
-cldag_status attempt(struct placer *placer, device_set devices, double *seconds);
+cldag_status attempt(struct placer *placer, const device_set *devices, double *seconds);
 
 /* rank.c */
 

@@ -9,7 +9,7 @@ int64_t fastest_time(const struct compiler *compiler, const struct task *task)
     if (task->cost_class == NO_INDEX)
         return 1;
     double seconds = INFINITY;
-    DEVICE_SET_EACH (device, compiler->devices)
+    DEVICE_SET_EACH (device, &compiler->devices)
         seconds =
             fmin(seconds, costs_kernel(&compiler->plan->costs, compiler->machine, device,
                                        task->cost_class, (double)box_volume(task->range), false));

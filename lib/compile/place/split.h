@@ -6,7 +6,7 @@
 
 struct shares {
     device_set devices;
-    double weights[DEVICE_LIMIT]; /* above 0 for each of those */
+    double *weights; /* for each device of the machine; above 0 for those */
 };
 
 /* Replaces `parts` by at most one part for each device. It cuts along the first of the dimensions

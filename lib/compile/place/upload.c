@@ -8,6 +8,7 @@ struct director {
      * destinations, plus one. */
     struct region_map *fresh;
     region_list regions;
+    double *rates_through; /* see fair_rows */
 };
 
 static cldag_status note_needs(struct director *director, const struct task *task,
@@ -65,31 +66,35 @@ static cldag_status note_tasks(struct director *director, uint32_t first, uint32
 
 /* Shares a box out as the whole buffer would be, but in a graph with pins, only among the devices
  * that it uses. */
-static cldag_status spread(const struct compiler *compiler, uint32_t buffer, const struct box *box,
+static cldag_status spread(const struct director *director, uint32_t buffer, const struct box *box,
                            struct region_map *destinations)
 {
+    const struct compiler *const compiler = director->compiler;
     const struct machine *const machine = compiler->machine;
     const struct box *const extent = &compiler->plan->buffers.items[buffer].extent;
-    device_set devices = compiler->plan->has_pins && compiler->plan->kernel_devices
-                             ? compiler->plan->kernel_devices
-                             : worthwhile_devices(machine, compiler->devices);
+    device_set devices =
+        compiler->plan->has_pins && !device_set_is_empty(&compiler->plan->kernel_devices)
+            ? compiler->plan->kernel_devices
+            : worthwhile_devices(machine, &compiler->devices);
     const bool is_large = plan_box_bytes(compiler->plan, buffer, extent) >= LARGE_BYTES;
     if (machine->split == SPLIT_NEVER || (machine->split == SPLIT_AUTO && !is_large))
-        devices = device_bit(home_device(compiler));
-    DEVICE_SET_EACH (device, devices) {
-        const struct box rows = fair_rows(machine, devices, device, extent);
+        devices = device_set_of(home_device(compiler));
+    add_up_rates(machine, &devices, director->rates_through);
+    DEVICE_SET_EACH (device, &devices) {
+        const struct box rows = fair_rows(machine, director->rates_through, device, extent);
         const struct box share = box_intersection(&rows, box);
-        TRY(region_map_set(destinations, &share, device_bit(device)));
+        TRY(region_map_set(destinations, &share, packed_of(machine, device)));
     }
     return CLDAG_OK;
 }
 
 /* A few elements that no kernel needs go with their neighbours, which keeps slabs short. */
-static cldag_status fill_gaps(struct compiler *compiler, const struct task *task,
+static cldag_status fill_gaps(const struct director *director, const struct task *task,
                               struct region_map *destinations)
 {
+    struct compiler *const compiler = director->compiler;
     TRY(region_map_list(destinations, task->range, &compiler->regions));
-    device_set neighbours = 0;
+    packed_set neighbours = 0;
     ARRAY_EACH (const struct region, region, &compiler->regions)
         neighbours = neighbours ? neighbours : region->value;
     ARRAY_EACH (const struct region, region, &compiler->regions) {
@@ -97,25 +102,27 @@ static cldag_status fill_gaps(struct compiler *compiler, const struct task *task
             neighbours = region->value;
         else if (!neighbours ||
                  plan_box_bytes(compiler->plan, task->buffer, &region->box) >= LARGE_BYTES)
-            TRY(spread(compiler, task->buffer, &region->box, destinations));
+            TRY(spread(director, task->buffer, &region->box, destinations));
         else
-            TRY(region_map_set(destinations, &region->box,
-                               device_bit(device_set_next(neighbours, 0))));
+            TRY(region_map_set(
+                destinations, &region->box,
+                packed_of(compiler->machine, packed_next(compiler->machine, neighbours, 0))));
     }
     return CLDAG_OK;
 }
 
 /* An upload that no kernel of this graph needs goes where the elements lay before, if anywhere. */
-static cldag_status complete(struct compiler *compiler, const struct task *task,
+static cldag_status complete(const struct director *director, const struct task *task,
                              const struct task_notes *notes)
 {
+    struct compiler *const compiler = director->compiler;
     struct region_map *const destinations = &compiler->destinations.items[notes->destinations];
     if (notes->pin != NOT_PINNED)
-        return region_map_set(destinations, task->range, device_bit(notes->pin));
+        return region_map_set(destinations, task->range, packed_of(compiler->machine, notes->pin));
     if (region_map_max(destinations, task->range) == 0)
         TRY(region_map_paste(
             destinations, &compiler->plan->buffers.items[task->buffer].layout_before, task->range));
-    return fill_gaps(compiler, task, destinations);
+    return fill_gaps(director, task, destinations);
 }
 
 static cldag_status direct(struct director *director)
@@ -123,6 +130,7 @@ static cldag_status direct(struct director *director)
     struct compiler *const compiler = director->compiler;
     const struct plan *const plan = compiler->plan;
     TRY(plan_maps_new(plan, false, &director->fresh));
+    TRY(PER_DEVICE(compiler, &director->rates_through));
     for (size_t i = 0; i < plan->tasks.count; i++) {
         if (plan->tasks.items[i].kind != TASK_UPLOAD)
             continue;
@@ -133,7 +141,7 @@ static cldag_status direct(struct director *director)
         TRY(note_tasks(director, 0, (uint32_t)plan->tasks.count, true));
     for (size_t i = 0; i < plan->tasks.count; i++)
         if (plan->tasks.items[i].kind == TASK_UPLOAD)
-            TRY(complete(compiler, &plan->tasks.items[i], &compiler->notes.items[i]));
+            TRY(complete(director, &plan->tasks.items[i], &compiler->notes.items[i]));
     return CLDAG_OK;
 }
 

@@ -5,19 +5,14 @@
  * loops run once: the first has shown their own edges, and more of their iterations could only
  * imply more. What a conditional loop waited for is forgotten at its end, since it may not have
  * run. */
-#include "compile/wait/history.h"
+#include "compile/wait/clocks.h"
 
-#include <string.h>
-
-/* Older clocks are forgotten, which bounds the memory and can only leave a wait that others imply.
- */
-enum { CLOCK_LIMIT = 4096 };
-
-/* Lanes are numbered here among those that the plan uses. */
+/* Lanes are numbered here among those that the plan uses, a device at a time. */
 struct execution {
     uint32_t instruction;
-    moment mark;    /* that stands in for it once its conditional loop has ended, or 0 */
-    uint32_t clock; /* the number of what says, for each other lane, what is done by then; or 0 */
+    moment previous; /* on its lane, or 0 */
+    moment mark;     /* that stands in for it once its conditional loop has ended, or 0 */
+    uint32_t clock;  /* the number of what says, for each other lane, what is done by then; or 0 */
 };
 
 struct found_wait {
@@ -34,41 +29,26 @@ typedef ARRAY(struct lane_moment) lane_moments;
 struct walker {
     struct compiler *compiler;
     uint32_t lane_count;
-    uint16_t lane_numbers[LANE_LIMIT]; /* from 1, or 0 if unused */
+    uint32_t *lane_numbers; /* from 1, or 0 if unused */
     struct history history;
     ARRAY(struct execution) executions; /* by moment; the first stands for "nothing yet" */
-    ARRAY(moment) clocks;               /* a ring */
-    uint32_t clock_count;               /* ever made */
-    ARRAY(struct found_wait) waits;     /* chained from each instruction's first_wait */
-    moment *latest;                     /* for each instruction */
+    struct clocks clocks;
+    ARRAY(struct found_wait) waits; /* chained from each instruction's first_wait */
+    moment *latest;                 /* for each instruction */
     lane_moments *task_ends; /* for each task that an explicit edge follows; NULL if none does */
-    moment lane_ends[LANE_LIMIT];
+    moment *lane_ends;
+    struct needs needs;      /* of the instruction in hand */
     struct lane_moment join; /* the last barrier node */
 };
 
 static uint32_t lane_number(const struct walker *walker, uint32_t instruction)
 {
-    return walker->lane_numbers[walker->compiler->plan->instructions.items[instruction].lane] - 1U;
+    return walker->lane_numbers[walker->compiler->plan->instructions.items[instruction].lane] - 1;
 }
 
 static uint32_t lane_at(const struct walker *walker, moment then)
 {
     return lane_number(walker, walker->executions.items[then].instruction);
-}
-
-static moment *clock_place(const struct walker *walker, uint32_t number)
-{
-    return walker->clocks.items + (size_t)((number - 1) % CLOCK_LIMIT) * walker->lane_count;
-}
-
-/* Raises `clock` to an earlier one, unless that is forgotten or being replaced. */
-static void merge_clock(const struct walker *walker, uint32_t number, moment *clock)
-{
-    if (number == 0 || walker->clock_count + 1 - number >= CLOCK_LIMIT)
-        return;
-    const moment *const other = clock_place(walker, number);
-    for (uint32_t lane = 0; lane < walker->lane_count; lane++)
-        clock[lane] = other[lane] > clock[lane] ? other[lane] : clock[lane];
 }
 
 static cldag_status note_end(lane_moments *ends, struct lane_moment end)
@@ -116,7 +96,7 @@ static cldag_status find_needs(struct walker *walker, const struct instruction *
                                struct lane_moment here, struct needs *needs)
 {
     struct compiler *const compiler = walker->compiler;
-    memset(needs->after, 0, walker->lane_count * sizeof *needs->after);
+    needs_clear(needs);
     TRY(plan_accesses(compiler->plan, instruction, &compiler->accesses));
     if (instruction->operation == OP_LAUNCH &&
         !compiler->machine->devices[lane_device(instruction->lane)].lanes_share_allocations)
@@ -133,48 +113,50 @@ static cldag_status find_needs(struct walker *walker, const struct instruction *
         walker->join = here;
     }
     needs->after[here.lane] = 0;
-    for (uint32_t lane = 0; lane < walker->lane_count; lane++)
-        if (needs->after[lane] && walker->executions.items[needs->after[lane]].mark)
-            needs->after[lane] = walker->executions.items[needs->after[lane]].mark;
+    for (uint32_t i = 0; i < needs->lane_count; i++) {
+        moment *const after = &needs->after[needs->lanes[i]];
+        if (walker->executions.items[*after].mark)
+            *after = walker->executions.items[*after].mark;
+    }
     return CLDAG_OK;
 }
 
-/* Brings `clock` up to what is done once the instruction at `then` is. */
-static void learn(const struct walker *walker, moment then, moment *clock)
+/* Brings the clock in hand up to what is done once the instruction at `then` is. */
+static void learn(struct walker *walker, moment then)
 {
-    merge_clock(walker, walker->executions.items[then].clock, clock);
-    moment *const own = &clock[lane_at(walker, then)];
-    *own = then > *own ? then : *own;
+    clocks_merge(&walker->clocks, walker->executions.items[then].clock);
+    clocks_raise(&walker->clocks, lane_at(walker, then), then);
 }
 
-/* The lane of the latest need that `clock` does not meet, which may imply the earlier ones. */
-static uint32_t latest_unmet(const struct walker *walker, const struct needs *needs,
-                             const moment *clock)
+/* The lane of the latest need that it does not meet, which may imply the earlier ones. */
+static uint32_t latest_unmet(const struct walker *walker, const struct needs *needs)
 {
     uint32_t found = NO_INDEX;
-    for (uint32_t lane = 0; lane < walker->lane_count; lane++)
-        if (needs->after[lane] > clock[lane] &&
+    for (uint32_t i = 0; i < needs->lane_count; i++) {
+        const uint32_t lane = needs->lanes[i];
+        if (needs->after[lane] > walker->clocks.in_hand[lane] &&
             (found == NO_INDEX || needs->after[lane] > needs->after[found]))
             found = lane;
+    }
     return found;
 }
 
 static cldag_status meet_needs(struct walker *walker, struct instruction *instruction,
-                               const struct needs *needs, moment *clock)
+                               const struct needs *needs)
 {
     uint32_t at = instruction->first_wait;
     for (uint32_t i = 0; i < instruction->wait_count; i++, at = walker->waits.items[at].next) {
         const moment then = walker->latest[walker->waits.items[at].wait.instruction];
         if (then && !walker->executions.items[then].mark)
-            learn(walker, then, clock);
+            learn(walker, then);
     }
-    for (uint32_t lane; (lane = latest_unmet(walker, needs, clock)) != NO_INDEX;) {
+    for (uint32_t lane; (lane = latest_unmet(walker, needs)) != NO_INDEX;) {
         const struct wait wait = {walker->executions.items[needs->after[lane]].instruction,
                                   needs->cause[lane]};
         TRY(ARRAY_PUSH(&walker->waits, (struct found_wait){wait, instruction->first_wait}));
         instruction->first_wait = (uint32_t)walker->waits.count - 1;
         instruction->wait_count++;
-        learn(walker, needs->after[lane], clock);
+        learn(walker, needs->after[lane]);
     }
     return CLDAG_OK;
 }
@@ -191,9 +173,10 @@ static bool is_read_on_host(const struct compiler *compiler)
 
 static cldag_status record(struct walker *walker, uint32_t index, uint32_t clock)
 {
-    walker->latest[index] = walker->lane_ends[lane_number(walker, index)] =
-        (moment)walker->executions.count;
-    return ARRAY_PUSH(&walker->executions, (struct execution){index, 0, clock});
+    moment *const end = &walker->lane_ends[lane_number(walker, index)];
+    TRY(ARRAY_PUSH(&walker->executions, (struct execution){index, *end, 0, clock}));
+    walker->latest[index] = *end = (moment)walker->executions.count - 1;
+    return CLDAG_OK;
 }
 
 static cldag_status execute(struct walker *walker, uint32_t index)
@@ -201,26 +184,24 @@ static cldag_status execute(struct walker *walker, uint32_t index)
     struct instruction *const instruction = &walker->compiler->plan->instructions.items[index];
     if (walker->executions.count > INT32_MAX)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the graph's repeats nest too deeply to be planned");
-    struct needs needs;
+    struct needs *const needs = &walker->needs;
     const struct lane_moment here = {lane_number(walker, index), (moment)walker->executions.count};
-    TRY(find_needs(walker, instruction, here, &needs));
+    TRY(find_needs(walker, instruction, here, needs));
 
-    if (walker->clock_count < CLOCK_LIMIT)
-        TRY(ARRAY_RESERVE(&walker->clocks, (size_t)(walker->clock_count + 1) * walker->lane_count));
     const moment before = walker->lane_ends[here.lane];
     const uint32_t inherited = walker->executions.items[before].clock;
     const bool stands_alone =
         instruction->operation == OP_LAUNCH && is_read_on_host(walker->compiler);
-    moment *const clock = clock_place(walker, walker->clock_count + 1);
-    memset(clock, 0, walker->lane_count * sizeof *clock);
-    merge_clock(walker, stands_alone ? 0 : inherited, clock);
-    TRY(meet_needs(walker, instruction, &needs, clock));
+    clocks_begin(&walker->clocks);
+    clocks_merge(&walker->clocks, stands_alone ? 0 : inherited);
+    TRY(meet_needs(walker, instruction, needs));
     /* An instruction without waits shares the clock of the one before it on its lane. */
     if (instruction->wait_count == 0)
         return record(walker, index, inherited);
     if (stands_alone && before)
-        learn(walker, before, clock);
-    return record(walker, index, ++walker->clock_count);
+        learn(walker, before);
+    TRY(clocks_keep(&walker->clocks));
+    return record(walker, index, walker->clocks.count);
 }
 
 static cldag_status walk_span(struct walker *walker, uint32_t first, uint32_t end, bool repeats);
@@ -231,8 +212,6 @@ static cldag_status walk_loop(struct walker *walker, uint32_t *index, bool repea
     const struct plan *const plan = walker->compiler->plan;
     const struct instruction *const head = &plan->instructions.items[*index];
     const size_t opened = walker->executions.count;
-    moment before[LANE_LIMIT];
-    memcpy(before, walker->lane_ends, walker->lane_count * sizeof *before);
     TRY(walk_span(walker, *index + 1, *index + 1 + head->length, repeats));
     if (repeats && head->times > 1)
         TRY(walk_span(walker, *index + 1, *index + 1 + head->length, false));
@@ -241,8 +220,10 @@ static cldag_status walk_loop(struct walker *walker, uint32_t *index, bool repea
     const size_t closed = walker->executions.count;
     while (*index + 1 < plan->instructions.count &&
            plan->instructions.items[*index + 1].operation == OP_MARK) {
-        const uint32_t lane = lane_number(walker, ++*index);
-        TRY(record(walker, *index, walker->executions.items[before[lane]].clock));
+        moment before = walker->lane_ends[lane_number(walker, ++*index)];
+        while (before >= opened)
+            before = walker->executions.items[before].previous;
+        TRY(record(walker, *index, walker->executions.items[before].clock));
     }
     for (size_t then = opened; closed < walker->executions.count && then < closed; then++)
         walker->executions.items[then].mark = walker->lane_ends[lane_at(walker, (moment)then)];
@@ -279,16 +260,26 @@ static cldag_status gather_waits(const struct walker *walker)
 static cldag_status walk(struct walker *walker)
 {
     const struct plan *const plan = walker->compiler->plan;
+    struct arena *const tables = &walker->compiler->tables;
+    TRY(ARENA_ALLOCATE(tables, &walker->lane_numbers, plan_lane_count(plan)));
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions)
-        if (instruction->lane != NO_INDEX && walker->lane_numbers[instruction->lane] == 0)
-            walker->lane_numbers[instruction->lane] = (uint16_t)++walker->lane_count;
+        if (instruction->lane != NO_INDEX)
+            walker->lane_numbers[instruction->lane] = 1;
+    for (uint32_t lane = 0; lane < plan_lane_count(plan); lane++)
+        if (walker->lane_numbers[lane])
+            walker->lane_numbers[lane] = ++walker->lane_count;
     if (walker->lane_count < 2)
         return CLDAG_OK;
+    TRY(ARENA_ALLOCATE(tables, &walker->lane_ends, walker->lane_count));
+    TRY(ARENA_ALLOCATE(tables, &walker->needs.after, walker->lane_count));
+    TRY(ARENA_ALLOCATE(tables, &walker->needs.cause, walker->lane_count));
+    TRY(ARENA_ALLOCATE(tables, &walker->needs.lanes, walker->lane_count));
+    TRY(clocks_init(&walker->clocks, walker->lane_count));
     TRY(history_init(&walker->history, plan, walker->compiler->machine));
     TRY(ALLOCATE(&walker->latest, plan->instructions.count));
     if (walker->compiler->edges.latest)
         TRY(ALLOCATE(&walker->task_ends, plan->tasks.count));
-    TRY(ARRAY_PUSH(&walker->executions, (struct execution){NO_INDEX, 0, 0}));
+    TRY(ARRAY_PUSH(&walker->executions, (struct execution){.instruction = NO_INDEX}));
 
     TRY(walk_span(walker, 0, (uint32_t)plan->instructions.count, true));
     return gather_waits(walker);
@@ -304,7 +295,7 @@ cldag_status depend(struct compiler *compiler)
     free(walker.task_ends);
     free(walker.latest);
     ARRAY_FREE(&walker.executions);
-    ARRAY_FREE(&walker.clocks);
+    clocks_free(&walker.clocks);
     ARRAY_FREE(&walker.waits);
     return status;
 }

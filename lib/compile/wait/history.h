@@ -8,21 +8,30 @@
 /* Instructions are counted from 1 as they are executed, and that count is their moment. */
 typedef uint32_t moment;
 
-/* Lanes are numbered as the caller likes, below LANE_LIMIT. */
+/* Lanes are numbered as the caller likes. */
 
 /* For each lane, the last moment that an instruction must come after. */
 struct needs {
-    moment after[LANE_LIMIT];
-    enum wait_cause cause[LANE_LIMIT];
+    moment *after;
+    enum wait_cause *cause;
+    uint32_t *lanes, lane_count; /* those that have one */
 };
 
 static inline void needs_add(struct needs *needs, uint32_t lane, moment after,
                              enum wait_cause cause)
 {
     if (after > needs->after[lane]) {
+        if (needs->after[lane] == 0)
+            needs->lanes[needs->lane_count++] = lane;
         needs->after[lane] = after;
         needs->cause[lane] = cause;
     }
+}
+
+static inline void needs_clear(struct needs *needs)
+{
+    while (needs->lane_count > 0)
+        needs->after[needs->lanes[--needs->lane_count]] = 0;
 }
 
 struct history {

@@ -1,9 +1,10 @@
 /* Follows each conditional loop with a mark on each lane that it uses; see plan/plan.h. */
 #include "compile/instruction.h"
 
-static cldag_status add_marks(struct compiler *compiler, const struct instruction *head)
+/* `is_marked` is false for each lane. */
+static cldag_status mark_lanes(struct compiler *compiler, const struct instruction *head,
+                               bool *is_marked)
 {
-    bool is_marked[LANE_LIMIT] = {false};
     for (const struct instruction *inner = head + 1; inner <= head + head->length; inner++) {
         if (inner->lane == NO_INDEX || is_marked[inner->lane])
             continue;
@@ -13,6 +14,15 @@ static cldag_status add_marks(struct compiler *compiler, const struct instructio
                             &(struct instruction){.operation = OP_MARK, .lane = inner->lane}));
     }
     return CLDAG_OK;
+}
+
+static cldag_status add_marks(struct compiler *compiler, const struct instruction *head)
+{
+    bool *is_marked;
+    TRY(ALLOCATE(&is_marked, plan_lane_count(compiler->plan)));
+    const cldag_status status = mark_lanes(compiler, head, is_marked);
+    free(is_marked);
+    return status;
 }
 
 static cldag_status write_marked(void *state, const instruction_list *old)

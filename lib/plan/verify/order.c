@@ -27,6 +27,7 @@ struct order {
     const struct verifier *verifier;
     const struct plan *plan;
     uint32_t hand_count;
+    uint32_t *hands;    /* for each lane, from 1; 0 if it is unused */
     struct tick *ticks; /* for each instruction */
     uint32_t *clocks;   /* the same, and a spare one; zeros before any execution */
     uint32_t *latest;   /* for each hand, its lane's instruction, or NO_INDEX */
@@ -225,15 +226,15 @@ static cldag_status check_explicit_edges(const struct order *order, uint32_t ind
 static cldag_status number_lanes(struct order *order)
 {
     const struct plan *const plan = order->plan;
-    uint16_t hands[LANE_LIMIT] = {0}; /* from 1 */
+    TRY(ALLOCATE(&order->hands, plan_lane_count(plan)));
     TRY(ALLOCATE(&order->ticks, plan->instructions.count));
     for (uint32_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];
         if (is_loop_marker(instruction))
             continue;
-        if (hands[instruction->lane] == 0)
-            hands[instruction->lane] = (uint16_t)++order->hand_count;
-        order->ticks[i].hand = hands[instruction->lane] - 1U;
+        if (order->hands[instruction->lane] == 0)
+            order->hands[instruction->lane] = ++order->hand_count;
+        order->ticks[i].hand = order->hands[instruction->lane] - 1;
         if (is_touchy(order, instruction))
             TRY(ARRAY_PUSH(&order->touchy, i));
     }
@@ -275,6 +276,7 @@ cldag_status verify_order(const struct verifier *verifier)
         ARRAY_FREE(&order.trails[i]);
     free(order.trails);
     ARRAY_FREE(&order.uses);
+    free(order.hands);
     free(order.ticks);
     free(order.clocks);
     free(order.latest);

@@ -37,11 +37,12 @@ static cldag_status load_layout_before(struct versions *versions, uint32_t index
 {
     const struct plan_buffer *const buffer = &versions->plan->buffers.items[index];
     struct buffer_state *const state = &versions->buffers[index];
+    TRY(ALLOCATE(&state->on_device, versions->plan->device_count));
     TRY(region_map_list(&buffer->layout_before, &buffer->extent, versions->outer));
     ARRAY_EACH (const struct region, region, versions->outer) {
         if (region->value != 0)
             TRY(region_map_set(&state->current, &region->box, FROM_BEFORE));
-        DEVICE_SET_EACH (device, region->value)
+        PACKED_SET_EACH (device, versions->verifier->machine, region->value)
             TRY(region_map_set(&state->on_device[device], &region->box, FROM_BEFORE));
     }
     return CLDAG_OK;
@@ -60,7 +61,7 @@ static cldag_status check_layout_after(struct versions *versions, uint32_t index
         if (region->value == 0 && region_map_max(&state->current, &region->box) != NEVER_WRITTEN)
             return FAULT("the layout after names no device for written elements of buffer %u",
                          index);
-        DEVICE_SET_EACH (device, region->value) {
+        PACKED_SET_EACH (device, versions->verifier->machine, region->value) {
             const cldag_status status =
                 versions_expect_current(versions, &state->on_device[device], index, &region->box);
             if (status != CLDAG_OK) {
@@ -99,8 +100,7 @@ static void free_state(const struct versions *versions)
     for (size_t i = 0; versions->buffers && i < plan->buffers.count; i++) {
         region_map_free(&versions->buffers[i].current);
         region_map_free(&versions->buffers[i].written);
-        for (uint32_t device = 0; device < plan->device_count; device++)
-            region_map_free(&versions->buffers[i].on_device[device]);
+        region_maps_free(versions->buffers[i].on_device, plan->device_count);
     }
     for (size_t i = 0; versions->parcels && i < plan->stores.count; i++) {
         region_map_free(&versions->parcels[i].versions);

@@ -19,10 +19,10 @@ static inline uint32_t version_device(uint64_t version)
 }
 
 struct buffer_state {
-    struct region_map current;                 /* as it was before the execution under way */
-    struct region_map written;                 /* by the launches of that execution; 0 elsewhere */
-    struct region_map on_device[DEVICE_LIMIT]; /* also where this plan has no slab */
-    bool is_unmerged; /* a private copy that a kernel has accumulated into */
+    struct region_map current;    /* as it was before the execution under way */
+    struct region_map written;    /* by the launches of that execution; 0 elsewhere */
+    struct region_map *on_device; /* for each, also where this plan has no slab */
+    bool is_unmerged;             /* a private copy that a kernel has accumulated into */
 };
 
 /* Scratch, staging or a mirror. */

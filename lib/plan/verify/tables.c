@@ -67,9 +67,9 @@ static cldag_status check_buffer(const struct verifier *verifier, uint32_t index
 {
     const struct plan *const plan = verifier->plan;
     const struct plan_buffer *const buffer = &plan->buffers.items[index];
-    const device_set all = machine_devices(verifier->machine);
-    if (region_map_max(&buffer->layout_before, &buffer->extent) > all ||
-        region_map_max(&buffer->layout_after, &buffer->extent) > all)
+    if (!packed_is_valid(verifier->machine,
+                         region_map_max(&buffer->layout_before, &buffer->extent)) ||
+        !packed_is_valid(verifier->machine, region_map_max(&buffer->layout_after, &buffer->extent)))
         return FAULT("a layout of buffer %u names a device out of range", index);
     TRY(check_untouched(buffer, index, &buffer->layout_before));
     TRY(check_untouched(buffer, index, &buffer->layout_after));
@@ -83,15 +83,16 @@ static cldag_status check_buffer(const struct verifier *verifier, uint32_t index
 }
 
 /* The user's own memory is on device 0. */
-static cldag_status check_return(const struct plan *plan, const struct task *task)
+static cldag_status check_return(const struct verifier *verifier, const struct task *task)
 {
+    const struct plan *const plan = verifier->plan;
     if (task->buffer >= plan->buffers.count)
         return FAULT("a return has a buffer out of range");
     region_list regions = {0};
     cldag_status status =
         region_map_list(&plan->buffers.items[task->buffer].layout_after, task->range, &regions);
     ARRAY_EACH (const struct region, region, &regions)
-        if (status == CLDAG_OK && !(region->value & device_bit(0)))
+        if (status == CLDAG_OK && !packed_has(verifier->machine, region->value, 0))
             status = FAULT("buffer %u does not return to device 0", task->buffer);
     ARRAY_FREE(&regions);
     return status;
@@ -117,14 +118,14 @@ cldag_status verify_tables(const struct verifier *verifier)
     }
     ARRAY_EACH (const struct task, task, &plan->tasks)
         if (task->kind == TASK_RETURN)
-            TRY(check_return(plan, task));
+            TRY(check_return(verifier, task));
     return CLDAG_OK;
 }
 
-cldag_status verify_memory(const struct verifier *verifier)
+/* `used` has a zero for each device. */
+static cldag_status add_up_stores(const struct verifier *verifier, uint64_t *used)
 {
     const struct plan *const plan = verifier->plan;
-    uint64_t used[DEVICE_LIMIT] = {0};
     for (uint32_t i = 0; i < plan->stores.count; i++) {
         const struct store *const store = &plan->stores.items[i];
         if (store_is_on_host(store) || store->kind == STORE_WINDOW)
@@ -143,4 +144,13 @@ cldag_status verify_memory(const struct verifier *verifier)
                          store->device, used[store->device], device->memory_bytes);
     }
     return CLDAG_OK;
+}
+
+cldag_status verify_memory(const struct verifier *verifier)
+{
+    uint64_t *used;
+    TRY(ALLOCATE(&used, verifier->plan->device_count));
+    const cldag_status status = add_up_stores(verifier, used);
+    free(used);
+    return status;
 }
