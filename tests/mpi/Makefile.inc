@@ -4,7 +4,8 @@ test_scripts += tests/mpi/mpi_test.sh
 
 if HAVE_MPI
 check_LTLIBRARIES += tests/mpi/libshared.la
-tests_mpi_libshared_la_SOURCES = tests/mpi/fixture.c tests/mpi/fixture.h
+tests_mpi_libshared_la_SOURCES = tests/mpi/fixture.c tests/mpi/fixture.h tests/mpi/world.c \
+	tests/mpi/world.h
 mpi_test_libs = tests/mpi/libshared.la $(api_test_libs) libcldag-mpi.la $(MPI_LIBS)
 
 check_PROGRAMS += tests/mpi/failures_test tests/mpi/link_test tests/mpi/nodes_test
@@ -12,6 +13,10 @@ tests_mpi_failures_test_LDADD = $(mpi_test_libs)
 tests_mpi_link_test_SOURCES = tests/mpi/link_test.c lib/mpi/link.c
 tests_mpi_link_test_LDADD = $(mpi_test_libs)
 tests_mpi_nodes_test_LDADD = $(mpi_test_libs) tests/layer/libtestlayer.la
+
+check_PROGRAMS += tests/mpi/random_test
+tests_mpi_random_test_SOURCES = tests/mpi/random_test.c $(libcldag_mpi_la_SOURCES)
+tests_mpi_random_test_LDADD = tests/mpi/libshared.la $(random_test_libs) $(MPI_LIBS)
 
 check_PROGRAMS += tests/mpi/conjugate_gradients tests/mpi/edges tests/mpi/gauss_seidel \
 	tests/mpi/one_call tests/mpi/vector_sum

@@ -1,7 +1,6 @@
 #include "mpi/fixture.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char source[] =
@@ -11,61 +10,14 @@ static const char source[] =
     "{ out[AT] = 3 * in[(AT + 95 * 64) % (96 * 64)] + in[AT] + 5 * in[(AT + 64) % (96 * 64)]; }\n"
     "kernel void shrink(global float *values) { values[get_global_id(0)] *= 0.75f; }\n";
 
-static void finalize(void)
-{
-    int is_finalized;
-    MPI_Finalized(&is_finalized);
-    if (!is_finalized)
-        MPI_Finalize();
-}
-
-static void start(void)
-{
-    int is_started;
-    int level;
-    MPI_Initialized(&is_started);
-    if (is_started)
-        return;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
-    ck_assert_int_eq(atexit(finalize), 0);
-}
-
-int own_rank(void)
-{
-    int rank;
-    start();
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    return rank;
-}
-
-int rank_count(void)
-{
-    int count;
-    start();
-    MPI_Comm_size(MPI_COMM_WORLD, &count);
-    return count;
-}
-
-static struct fixture open_selected(const char *devices, int each)
-{
-    ck_assert_int_ge(rank_count(), 2);
-    ck_assert_int_eq(setenv("CLDAG_SPLIT", "always", 1), 0);
-    cldag_context *const context = cldag_mpi_context_new(MPI_COMM_WORLD, devices);
-    ck_assert_msg(context, "%s", cldag_last_error());
-    ck_assert_uint_eq(cldag_device_count(context), (size_t)rank_count() * (size_t)each);
-    return fixture_on(context, source);
-}
-
 struct fixture ranks_open(void)
 {
-    return open_selected(test_device(), 1);
+    return ranks_open_with(1);
 }
 
 struct fixture ranks_open_with(int each)
 {
-    char devices[256];
-    (void)snprintf(devices, sizeof devices, "%s/%d", test_device(), each);
-    return open_selected(devices, each);
+    return fixture_on(world_context(each, "always"), source);
 }
 
 struct fixture alone_open(void)

@@ -3,14 +3,9 @@
 #define CLDAG_TESTS_MPI_FIXTURE_H
 
 #include "api/fixture.h"
-
-#include <cldag-mpi.h>
+#include "mpi/world.h"
 
 enum { ROWS = 96, COLUMNS = 64, CELLS = ROWS * COLUMNS };
-
-/* These start MPI if need be. */
-int own_rank(void);
-int rank_count(void);
 
 /* With one device a rank, and CLDAG_SPLIT=always. See fixture.c for its kernels. */
 struct fixture ranks_open(void);

@@ -17,9 +17,10 @@ enum guise {
     WIDE = 1 << 5,          /* each launch leaves room for others */
     SMALL_BLOCKS = 1 << 6,
     SMALL_MEMORY = 1 << 7,
-    AGAIN = 1 << 8,   /* no change, but each run is made often enough to be planned anew */
-    MERGING = 1 << 9, /* always, and on mergeable cases; else never */
-    VENDORS = 1 << 10 /* every device of every driver, rather than the test device */
+    AGAIN = 1 << 8,    /* no change, but each run is made often enough to be planned anew */
+    MERGING = 1 << 9,  /* always, and on mergeable cases; else never */
+    VENDORS = 1 << 10, /* every device of every driver, rather than the test device */
+    RANKS = 1 << 11    /* no change, but cases are kept to what gives every rank the same */
 };
 
 /* On that many logical devices, or with VENDORS, on all. */

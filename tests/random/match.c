@@ -136,6 +136,23 @@ static void play_step(struct player *player, struct model *model, int number, un
         ASSERT_OK(cldag_start(player->graphs[step->graph]));
 }
 
+/* Ranks cannot wrap memory. A pin would keep a download or a host node, or one in a body, to one
+ * rank. */
+static void keep_ranks_alike(struct random_case *script)
+{
+    for (int i = 0; i < script->buffer_count; i++)
+        script->buffers[i].is_wrapped = false;
+    int kept = 0;
+    for (int i = 0; i < script->step_count; i++) {
+        const struct step step = script->steps[i];
+        const enum case_node_kind kind =
+            step.kind == STEP_PIN ? script->nodes[step.graph][step.node].kind : CASE_KERNEL;
+        if (kind != CASE_DOWNLOAD && kind != CASE_HOST && kind < CASE_REPEAT)
+            script->steps[kept++] = step;
+    }
+    script->step_count = kept;
+}
+
 struct match *match_open(cldag_context *context, cldag_program *program, int seed, unsigned guise)
 {
     struct match *const match = malloc(sizeof *match);
@@ -144,6 +161,8 @@ struct match *match_open(cldag_context *context, cldag_program *program, int see
     match->context = context;
     match->guise = guise;
     generate_case(seed, guise & MERGING, script);
+    if (guise & RANKS)
+        keep_ranks_alike(script);
     if (guise & SMALL_BLOCKS)
         shrink_blocks(&context->runner.driver.machine, script);
     if (guise & SMALL_MEMORY)
@@ -174,4 +193,18 @@ void match_close(struct match *match)
     model_close(&match->model);
     guise_forget_costs(match->context);
     free(match);
+}
+
+int match_seeds(cldag_context *context, unsigned guise, int first, int end, int stride)
+{
+    cldag_program *const program = player_program(context, guise & MERGING);
+    int cases = 0;
+    for (int seed = first; seed < end; seed += stride, cases++) {
+        layer_set_faults(guise_faults(guise, seed, seed / stride));
+        struct match *const match = match_open(context, program, seed, guise);
+        for (int step = 0; step < match->script.step_count; step++)
+            match_step(match, step);
+        match_close(match);
+    }
+    return cases;
 }

@@ -19,6 +19,9 @@ struct match *match_open(cldag_context *context, cldag_program *program, int see
 void match_step(struct match *match, int number);
 void match_close(struct match *match);
 
+/* Plays every `stride`th seed from `first` on, and gives their number. */
+int match_seeds(cldag_context *context, unsigned guise, int first, int end, int stride);
+
 /* Of this process so far. */
 struct match_tally {
     int runs;      /* of the cases' graphs, less those that were refused */

@@ -30,24 +30,26 @@ static cldag_buffer *make_buffer(struct player *player, cldag_context *context, 
     const cldag_shape shape = player_shape(buffer->dimensions, buffer->size);
     if (!buffer->is_wrapped)
         return cldag_buffer_new(context, buffer->type, shape);
-    player->memory[index] =
-        clCreateBuffer(context->runner.driver.domains[0].context, CL_MEM_READ_WRITE,
-                       (size_t)case_buffer_bytes(buffer), NULL, NULL);
+    const struct driver *const driver = &context->runner.driver;
+    if (!player->queue)
+        player->queue =
+            clCreateCommandQueue(driver->domains[0].context, driver->devices[0].id, 0, NULL);
+    ck_assert_ptr_nonnull(player->queue);
+    player->memory[index] = clCreateBuffer(driver->domains[0].context, CL_MEM_READ_WRITE,
+                                           (size_t)case_buffer_bytes(buffer), NULL, NULL);
     return cldag_buffer_wrap(context, player->memory[index], buffer->type, shape);
 }
 
 struct player player_open(const struct random_case *script, cldag_context *context,
                           cldag_program *program, size_t devices)
 {
-    const struct driver *const driver = &context->runner.driver;
     struct player player = {
         .script = script,
         .devices = devices,
         .program = script->frees_program ? player_program(context, script->is_mergeable) : program,
         .owns_program = script->frees_program,
-        .host = malloc((size_t)script->host_bytes),
-        .queue = clCreateCommandQueue(driver->domains[0].context, driver->devices[0].id, 0, NULL)};
-    ck_assert(player.host && player.queue);
+        .host = malloc((size_t)script->host_bytes)};
+    ck_assert_ptr_nonnull(player.host);
     for (int i = 0; i < script->buffer_count; i++)
         player.buffers[i] = make_buffer(&player, context, i);
     for (int i = 0; i < CASE_GRAPHS; i++)
@@ -91,7 +93,8 @@ void player_close(struct player *player)
     for (int i = 0; i < CASE_BUFFERS; i++)
         if (player->memory[i])
             clReleaseMemObject(player->memory[i]);
-    clReleaseCommandQueue(player->queue);
+    if (player->queue)
+        clReleaseCommandQueue(player->queue);
     free(player->host);
 }
 

@@ -20,7 +20,7 @@ struct player {
     unsigned char *host;
     unsigned char variables[CASE_VARIABLES][LARGEST_ELEMENT];
     unsigned calls;         /* as in the model */
-    cl_command_queue queue; /* for the memory of wrapped buffers */
+    cl_command_queue queue; /* for the memory of wrapped buffers, if any */
     cl_mem memory[CASE_BUFFERS];
     struct callee callees[CASE_GRAPHS][CASE_NODES];
     cldag_buffer *buffers[CASE_BUFFERS];

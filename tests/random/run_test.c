@@ -73,15 +73,7 @@ static cldag_context *open_setup(const struct setup *setup)
 /* Checks every `stride`th seed from `first` on, and frees the context. */
 static void check_seeds(cldag_context *context, unsigned guise, int first, int end, int stride)
 {
-    cldag_program *const program = player_program(context, guise & MERGING);
-    int cases = 0;
-    for (int seed = first; seed < end; seed += stride, cases++) {
-        layer_set_faults(guise_faults(guise, seed, seed / stride));
-        struct match *const match = match_open(context, program, seed, guise);
-        for (int step = 0; step < match->script.step_count; step++)
-            match_step(match, step);
-        match_close(match);
-    }
+    const int cases = match_seeds(context, guise, first, end, stride);
     guise_close(context);
     judge_report(cases, match_tally()->runs);
 }
