@@ -3,8 +3,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+bool complaints_are_muted;
+
 bool complain(const char *format, ...)
 {
+    if (complaints_are_muted)
+        return false;
     fprintf(stderr, "%s: ", program_name);
     va_list arguments;
     va_start(arguments, format);

@@ -138,9 +138,9 @@ int main(int argc, char **argv)
     struct options options;
     /* Every rank would say the same. And a launcher ends them all once one fails, so only the one
      * that explains a bad command line does. */
-    if (!job_is_led_here() &&
-        !(freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr)))
+    if (!job_is_led_here() && !freopen("/dev/null", "w", stdout))
         return EXIT_FAILURE;
+    complaints_are_muted = !job_is_led_here();
     if (!options_parse(argc, argv, &options))
         return job_is_led_here() ? EXIT_USAGE : EXIT_SUCCESS;
     if (options.help) {

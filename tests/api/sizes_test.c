@@ -110,17 +110,17 @@ END_TEST
 
 START_TEST(counts_of_iterations_and_devices_are_limited)
 {
-    static const size_t like[65];
+    static const size_t like[1025];
     double seconds;
     struct fixture f = fixture_open(1, source);
     cldag_graph *const body = cldag_graph_new(f.context);
     cldag_add_kernel(body, f.program, "bump", CLDAG_RANGE(LIMIT),
                      cldag_inout(new_bytes(&f, CLDAG_SHAPE(4096)), "[x]", "[x]"));
     cldag_add_repeat(f.graph, body, LIMIT);
-    ASSERT_OK(cldag_predict(f.graph, like, 64, &seconds));
+    ASSERT_OK(cldag_predict(f.graph, like, 1024, &seconds));
     ck_assert_double_gt(seconds, (double)LIMIT);
     ck_assert_double_finite(seconds);
-    ck_assert_int_eq(cldag_predict(f.graph, like, 65, &seconds), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_predict(f.graph, like, 1025, &seconds), CLDAG_ERROR_ARGUMENT);
     ck_assert_int_eq(cldag_predict(f.graph, like, WORD + 1, &seconds), CLDAG_ERROR_ARGUMENT);
     ck_assert_int_eq(cldag_predict(f.graph, &(size_t){WORD}, 1, &seconds), CLDAG_ERROR_ARGUMENT);
 
