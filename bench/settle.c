@@ -31,7 +31,7 @@ static bool time_sample(struct job job, struct warm_up warm_up, struct sample sa
                         struct timing *timing)
 {
     struct counted counted = {.job = job};
-    const struct job counting = {prepare, run_and_count, &counted};
+    const struct job counting = {.prepare = prepare, .run = run_and_count, .user = &counted};
     const double warm_at = now() + warm_up.seconds;
     double seconds = sample.seconds;
     while (counted.runs < warm_up.runs || now() < warm_at)

@@ -90,6 +90,7 @@ library_sources = \
 	lib/run/check/probe.h lib/run/check/stand_in.c lib/run/check/trial.c \
 	lib/run/check/trial.h lib/run/check/verdict.c lib/run/check/verdict.h \
 	lib/run/network/meetings.c lib/run/network/messages.c lib/run/network/network.h \
+	lib/run/network/pump.c \
 	lib/source/builtins.c lib/source/builtins.h lib/source/declaration.c \
 	lib/source/declaration.h lib/source/directive.c lib/source/directive.h \
 	lib/source/expand.c lib/source/expand.h lib/source/file.c lib/source/file.h \

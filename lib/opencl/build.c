@@ -48,8 +48,8 @@ static cldag_status explain(cl_program program, cl_device_id id, const struct so
     return status;
 }
 
-static cldag_status compile(const struct recipe *recipe, const struct source *source,
-                            cl_program *program, kernel_list *signatures)
+static cldag_status compile_once(const struct recipe *recipe, const struct source *source,
+                                 cl_program *program, kernel_list *signatures)
 {
     cl_device_id ids[OWN_DEVICE_LIMIT];
     const cl_uint count = driver_domain_ids(recipe->driver, recipe->domain, ids);
@@ -67,6 +67,20 @@ static cldag_status compile(const struct recipe *recipe, const struct source *so
         *program = NULL;
     }
     return status;
+}
+
+/* Some versions of PoCL fail without a diagnostic when another process builds the same text at the
+ * same moment, as the ranks of a job do. */
+static cldag_status compile(const struct recipe *recipe, const struct source *source,
+                            cl_program *program, kernel_list *signatures)
+{
+    enum { ATTEMPTS = 4 };
+    for (int attempt = 1;; attempt++) {
+        const cldag_status status = compile_once(recipe, source, program, signatures);
+        if (status != CLDAG_ERROR_BUILD || attempt == ATTEMPTS ||
+            strstr(error_last()->message, "error"))
+            return status;
+    }
 }
 
 static cldag_status load_or_compile(const struct recipe *recipe, const struct source *source,

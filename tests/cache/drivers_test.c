@@ -51,6 +51,24 @@ START_TEST(arguments_are_checked_as_after_a_source_build)
 }
 END_TEST
 
+START_TEST(a_build_that_fails_without_a_diagnostic_is_tried_again)
+{
+    cldag_context *const context = open_one_device();
+    layer_set_faults((struct layer_faults){.spoilt_builds = layer_source_programs() + 2});
+    assert_fills(context, cldag_program_from_source(context, FILL, "-DVALUE=7"), 7);
+
+    layer_set_faults((struct layer_faults){.spoilt_builds = SIZE_MAX});
+    ck_assert_ptr_null(cldag_program_from_source(context, FILL, "-DVALUE=8"));
+    ASSERT_ERROR_SAYS("does not build");
+
+    layer_set_faults((struct layer_faults){0});
+    const size_t before = layer_source_programs();
+    ck_assert_ptr_null(cldag_program_from_source(context, FILL, NULL));
+    ck_assert_uint_eq(layer_source_programs(), before + 1);
+    cldag_context_free(context);
+}
+END_TEST
+
 /* The second round takes any driver for NVIDIA's, which gets a spare parameter. */
 START_TEST(a_kernel_without_parameters_runs)
 {
@@ -140,6 +158,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_required_group_size_is_kept);
     tcase_add_test(tests, a_refused_binary_is_built_again);
     tcase_add_test(tests, a_failed_build_is_not_stored);
+    tcase_add_test(tests, a_build_that_fails_without_a_diagnostic_is_tried_again);
     tcase_add_loop_test(tests, each_driver_is_stored_when_that_pays, 0,
                         sizeof policies / sizeof *policies);
     return suite;

@@ -35,6 +35,8 @@ struct layer_faults {
     /* Answers to give instead of the driver's. */
     const char *platform_name, *platform_version, *device_name, *driver_version;
     bool refuses_binaries;
+    size_t
+        spoilt_builds; /* until so many programs were made from source, builds fail with no log */
     bool lacks_argument_info;
     /* These two need a driver that can wait for user events. */
     bool idle_until_flushed;

@@ -47,7 +47,11 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
                     const char *options, void (*notify)(cl_program, void *), void *user)
 {
-    return UNLESS_FAILING(clBuildProgram, program, count, devices, options, notify, user);
+    const cl_int status =
+        UNLESS_FAILING(clBuildProgram, program, count, devices, options, notify, user);
+    return faults.spoilt_builds > 0 && source_programs <= faults.spoilt_builds
+               ? CL_BUILD_PROGRAM_FAILURE
+               : status;
 }
 
 void intercept_programs(cl_icd_dispatch *table)

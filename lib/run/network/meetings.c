@@ -24,12 +24,6 @@ static cldag_status await(struct network *network, void *request, bool discards)
     }
 }
 
-static cldag_status await_posted(struct network *network, void *request, bool discards)
-{
-    network->posted--;
-    return await(network, request, discards);
-}
-
 static cldag_status spread(struct network *network, void *bytes, size_t size, uint32_t root)
 {
     void *request;
@@ -107,8 +101,8 @@ cldag_status network_conclude(struct network *network, cldag_status status, stru
     own.is_bystander = atomic_exchange(&network->is_alarmed, false);
     if (status != CLDAG_OK && !own.is_bystander)
         TRY(raise_alarm(network));
-    while (network->abandoned.count > 0)
-        (void)await_posted(network, network->abandoned.items[--network->abandoned.count], true);
+    for (; network->abandoned.count > 0; network->posted--)
+        (void)await(network, network->abandoned.items[--network->abandoned.count], true);
     return meet(network, own, &failure, true, &(bool){0});
 }
 
@@ -159,7 +153,8 @@ cldag_status network_time(struct network *network, void *bytes, size_t size, dou
             void *request;
             TRY(network_post(network, (network->rank == 0) == (leg == 0), bytes, size,
                              last - network->rank, 0, &request));
-            TRY(await_posted(network, request, false));
+            for (int64_t idle_since = 0; request; pause_alone(&idle_since))
+                TRY(network_poll(network, &request));
         }
         const double taken = (double)(clock_nanoseconds() - began) / 2 / NANOSECONDS_PER_SECOND;
         *seconds = trip == 0 || taken < *seconds ? taken : *seconds;
@@ -195,6 +190,7 @@ cldag_status network_new(struct transport *transport, struct network **network)
                                  .rank = transport->rank,
                                  .rank_count = transport->rank_count,
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                                 .has_posted = PTHREAD_COND_INITIALIZER,
                                  .statements = (struct statement *)(*network + 1)};
     transport->leave = leave;
     transport->owner = *network;
@@ -205,7 +201,9 @@ void network_free(struct network *network)
 {
     if (!network)
         return;
+    pump_stop(network);
     leave(network);
+    pthread_cond_destroy(&network->has_posted);
     ARRAY_FREE(&network->abandoned);
     pthread_mutex_destroy(&network->lock);
     free(network);

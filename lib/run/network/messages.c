@@ -16,9 +16,12 @@ cldag_status network_post(struct network *network, bool is_send, void *bytes, si
     pthread_mutex_lock(&network->lock);
     cldag_status status = ARRAY_RESERVE(&network->abandoned, network->posted + 1);
     if (status == CLDAG_OK)
+        status = pump_wake(network);
+    if (status == CLDAG_OK)
         status = network_status(is_send ? link->send(link, bytes, size, rank, tag, request)
                                         : link->receive(link, bytes, size, rank, tag, request));
     network->posted += status == CLDAG_OK;
+    network->live += status == CLDAG_OK;
     pthread_mutex_unlock(&network->lock);
     return status;
 }
@@ -32,6 +35,8 @@ cldag_status network_poll(struct network *network, void **request)
     const cldag_status status =
         network_status(network->transport->test(network->transport, *request, &is_done));
     network->posted -= is_done;
+    network->live -= is_done;
+    network->was_polled = true;
     pthread_mutex_unlock(&network->lock);
     if (is_done)
         *request = NULL;
@@ -47,6 +52,7 @@ void network_abandon(struct network *network, bool is_send, void *request)
     if (!is_send)
         (void)network->transport->cancel(network->transport, request);
     network->abandoned.items[network->abandoned.count++] = request;
+    network->live--;
     pthread_mutex_unlock(&network->lock);
 }
 

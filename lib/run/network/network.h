@@ -35,6 +35,12 @@ struct network {
     size_t posted;
     atomic_bool is_alarmed;
     _Atomic int64_t listened_at;
+
+    /* For pump.c, under the lock. */
+    size_t live; /* messages that are posted, and neither done nor abandoned; none in a meeting */
+    bool was_polled, has_pump, is_closing;
+    pthread_t pump;
+    pthread_cond_t has_posted;
 };
 
 /* Takes over the transport, also on failure. */
@@ -59,6 +65,12 @@ cldag_status network_listen(struct network *network);
 
 /* Turns what the transport answers into an error. */
 cldag_status network_status(const char *answer);
+
+/* ---- The thread that keeps messages moving (pump.c) ---- */
+
+/* Starts it if need be. The caller holds the lock. */
+cldag_status pump_wake(struct network *network);
+void pump_stop(struct network *network);
 
 /* ---- Meetings, which every rank must call (meetings.c) ---- */
 

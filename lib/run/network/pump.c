@@ -1,0 +1,57 @@
+/* MPI moves a long message only while it is called, and a device's thread may be held up in its
+ * driver for a whole kernel. The receiver would wait that long too, and ranks would take turns. So
+ * a thread calls MPI now and then while messages are under way and nobody else does. */
+#include "run/network/network.h"
+
+#include "base/integer.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { SHORTEST_PAUSE = 100000, LONGEST_PAUSE = 1600000 }; /* nanoseconds */
+
+static void *pump(void *user)
+{
+    struct network *const network = user;
+    long pause = SHORTEST_PAUSE;
+    pthread_mutex_lock(&network->lock);
+    while (!network->is_closing) {
+        const bool is_needed = network->live > 0 && !network->was_polled;
+        /* The message's own poll reports any failure. */
+        if (is_needed)
+            (void)network->transport->peek(network->transport, ALARM_TAG, &(bool){0});
+        /* Waking it costs the poster a system call, so it sleeps deeply only after a quiet time. */
+        if (network->live == 0 && !network->was_polled && pause == LONGEST_PAUSE) {
+            pthread_cond_wait(&network->has_posted, &network->lock);
+            pause = SHORTEST_PAUSE;
+        } else {
+            pause = is_needed ? SHORTEST_PAUSE : min_i64(2 * pause, LONGEST_PAUSE);
+        }
+        network->was_polled = false;
+        pthread_mutex_unlock(&network->lock);
+        (void)nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+        pthread_mutex_lock(&network->lock);
+    }
+    pthread_mutex_unlock(&network->lock);
+    return NULL;
+}
+
+cldag_status pump_wake(struct network *network)
+{
+    const int code = network->has_pump ? 0 : pthread_create(&network->pump, NULL, pump, network);
+    if (code != 0)
+        return FAIL(CLDAG_ERROR_MEMORY, "cannot start a thread for messages: %s", strerror(code));
+    network->has_pump = true;
+    pthread_cond_signal(&network->has_posted);
+    return CLDAG_OK;
+}
+
+void pump_stop(struct network *network)
+{
+    pthread_mutex_lock(&network->lock);
+    network->is_closing = true;
+    pthread_cond_signal(&network->has_posted);
+    pthread_mutex_unlock(&network->lock);
+    if (network->has_pump)
+        pthread_join(network->pump, NULL);
+}
