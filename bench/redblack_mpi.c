@@ -93,9 +93,14 @@ static bool set_up(struct solver *solver)
                          ? launch_tuned(solver->start, options->omega, FORM_CPU, machine)
                          : launch_textbook(solver->start);
     char *source = launch_source(&solver->launch, solver->start, options->omega);
+    /* Some versions of PoCL fail if several processes build one new text at once. */
+    if (solver->rank > 0)
+        MPI_Barrier(MPI_COMM_WORLD);
     const bool opened =
         source && lay_band(solver) &&
         plain_open(&solver->plain, "cpu", (const char *[]){source, NULL}, solver->launch.defines);
+    if (solver->rank == 0)
+        MPI_Barrier(MPI_COMM_WORLD);
     free(source);
     if (!opened)
         return false;

@@ -32,11 +32,13 @@ static bool time_sample(struct job job, struct warm_up warm_up, struct sample sa
 {
     struct counted counted = {.job = job};
     const struct job counting = {.prepare = prepare, .run = run_and_count, .user = &counted};
-    const double warm_at = now() + warm_up.seconds;
     double seconds = sample.seconds;
-    while (counted.runs < warm_up.runs || now() < warm_at)
+    for (double warm_at = 0; counted.runs < warm_up.runs || now() < warm_at;) {
         if (!time_job(counting, 1, &seconds))
             return false;
+        if (counted.runs == warm_up.runs)
+            warm_at = now() + warm_up.seconds;
+    }
     const double repeats = fmin(fmax(sample.seconds / seconds, sample.fewest_runs), MOST_REPEATS);
     const bool timed = time_job(counting, (size_t)repeats, &timing->seconds);
     timing->runs = counted.runs;

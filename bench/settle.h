@@ -15,7 +15,7 @@ struct timing {
 /* Runs a job `warm_ups` times, and then times as many runs as fit in a fraction of a second. */
 bool time_settled(struct job job, size_t warm_ups, struct timing *timing);
 
-/* For programs that time many jobs. The warm-up lasts for both its runs and its seconds. */
+/* For programs that time many jobs. The warm-up lasts for its runs, and then for its seconds. */
 struct warm_up {
     size_t runs;
     double seconds;

@@ -84,9 +84,9 @@ static bool measure(const struct matrix *matrix)
 
     struct timing replay;
     double first = 0;
+    const struct job again = {.prepare = restore, .run = factor, .user = &factoring};
     const bool right =
-        time_settled((struct job){.prepare = restore, .run = factor, .user = &factoring},
-                     SETTLING_RUNS, &replay) &&
+        time_briefly(again, MERGING_WARM_UP, &replay) && time_settled(again, 1, &replay) &&
         matrix_report(matrix, "replay", replay.seconds) &&
         time_job((struct job){.prepare = start_afresh, .run = factor, .user = &factoring},
                  FIRST_RUNS, &first) &&

@@ -7,6 +7,7 @@
 #define FIRST_TOLERANCE 0.02 /* of the costs' drift, and of the difference between two trials */
 #define LONE_TOLERANCE 0.25
 #define TOLERANCE_GROWTH 1.3
+#define NOISE_DECAY 0.7
 #define MODEL_ERROR 1.3 /* a device that is predicted to be up to this much slower gets a trial */
 #define NEGLIGIBLE_TIMING 1e-3 /* seconds of a run for each timed command */
 #define FREE_PLANNING 1e-3     /* seconds */
@@ -47,11 +48,23 @@ void tuning_clear(struct tuning *tuning)
     *tuning = (struct tuning){0};
 }
 
-/* Only shares between devices are sensitive to small changes. */
-static double tolerance(const struct tuning *tuning, const struct plan *plan)
+/* Only shares between devices are sensitive to small changes. Costs that converge drift less with
+ * each plan. Where they do not, the drift is taken for noise, and for a while as much is ignored.
+ */
+static bool heed_drift(struct tuning *tuning, const struct plan *plan, double drift)
 {
-    return (device_set_count(&plan->kernel_devices) > 1 ? FIRST_TOLERANCE : LONE_TOLERANCE) *
-           pow(TOLERANCE_GROWTH, tuning->replans);
+    const double tolerance =
+        (device_set_count(&plan->kernel_devices) > 1 ? FIRST_TOLERANCE : LONE_TOLERANCE) *
+        pow(TOLERANCE_GROWTH, tuning->replans);
+    if (drift <= fmax(tolerance, tuning->noise)) {
+        tuning->noise *= NOISE_DECAY;
+        tuning->last_drift = 0;
+        return false;
+    }
+    if (drift > tuning->last_drift / 2)
+        tuning->noise = TOLERANCE_GROWTH * fmin(drift, tuning->last_drift);
+    tuning->last_drift = drift;
+    return true;
 }
 
 /* With one device, costs decide only about lanes and merges. */
@@ -75,7 +88,7 @@ static cldag_status review_costs(struct tuning *tuning, const struct plan *plan,
     TRY(costs_look_up(costs, machine, book, &values));
     tuning->has_news = false;
     *has_changed =
-        costs_drift(costs, machine, values) > tolerance(tuning, plan) &&
+        heed_drift(tuning, plan, costs_drift(costs, machine, values)) &&
         (costs_matter(costs, machine, values, tuning->merges) || costs_want_lanes(costs, machine));
     free(*has_changed ? tuning->cost_values : values);
     if (*has_changed) {

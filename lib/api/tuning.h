@@ -24,6 +24,7 @@ struct tuning {
     bool merges;
     uint64_t merge_review; /* the number of runs at which to ask about that again */
     uint32_t replans, switches;
+    double last_drift, noise; /* see heed_drift */
     uint64_t runs, runs_since_change;
     double timed_seconds; /* of the latest run that was timed */
     uint32_t timings_due; /* after a run that took much longer than that */

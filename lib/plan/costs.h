@@ -67,9 +67,14 @@ cldag_status costs_look_up(const struct costs *costs, const struct machine *mach
 /* The one value that some readings of a slot stand for. */
 double costs_typical(const struct costs *costs, size_t slot, const struct readings *readings);
 
-/* Enters that a slot's value was measured, on commands of about `seconds` each. */
+/* A slot's value, or 0 if it has none, from commands of about `seconds` each. */
+struct measurement {
+    double value, seconds;
+};
+
+/* Enters what one run has shown. It has a measurement for each slot. */
 void costs_record(const struct costs *costs, const struct machine *machine, struct book *book,
-                  size_t slot, double value, double seconds);
+                  const struct measurement *run);
 
 /* ---- The model (costs.c) ---- */
 

@@ -1,8 +1,9 @@
 /* What the book's subjects are, and which of them stands in for another.
  *
  * A kernel's readings are factors on its estimate, so that they carry over to other sizes and
- * devices. Devices of one model share their readings, but for the parts of split tasks: those
- * differ if the work is uneven along the range, or if one card is throttled. */
+ * devices. Devices of one model share their readings. The parts of a split task differ if the work
+ * is uneven along the range, or if one card is throttled. So each also has a ratio to its fellows
+ * in the same run, which holds even if the kernel's time varies from run to run. */
 #include "base/hash.h"
 #include "plan/costs.h"
 
@@ -30,11 +31,18 @@ static uint64_t telling_subject(const struct machine *machine, uint32_t device,
     return subject_on(machine, device, ~cost_class->subject);
 }
 
-static uint64_t part_subject(const struct machine *machine, uint32_t device,
-                             const struct cost_class *cost_class)
+/* A kernel's time may depend on its data or its scalars, so a graph's own readings come first. */
+static uint64_t own_subject(const struct costs *costs, const struct machine *machine,
+                            uint32_t device, const struct cost_class *cost_class, bool is_part)
+{
+    return subject_on(machine, device, hash_number(cost_class->subject, costs->shape + is_part));
+}
+
+static uint64_t ratio_subject(const struct machine *machine, uint32_t device,
+                              const struct cost_class *cost_class)
 {
     const uint64_t place = (uint64_t)machine->device_count << 32 | device;
-    return subject_on(machine, device, hash_number(cost_class->subject, place));
+    return subject_on(machine, device, hash_number(~cost_class->subject, place));
 }
 
 /* `otherwise` if there is no reading. */
@@ -70,19 +78,29 @@ static double borrowed_factor(const struct machine *machine, const struct book *
     return factor;
 }
 
+/* Removes the first device and those of its model, and gives them. */
+static device_set take_alike(const struct machine *machine, device_set *left)
+{
+    const uint64_t model = machine->devices[device_set_next(left, 0)].model;
+    device_set alike = {0};
+    DEVICE_SET_EACH (device, left) {
+        if (machine->devices[device].model == model) {
+            device_set_add(&alike, device);
+            device_set_remove(left, device);
+        }
+    }
+    return alike;
+}
+
 static void even_out(struct costs *costs, const struct machine *machine, uint32_t index)
 {
     for (device_set left = machine_devices(machine); !device_set_is_empty(&left);) {
-        const uint64_t model = machine->devices[device_set_next(&left, 0)].model;
-        device_set alike = {0};
+        const device_set alike = take_alike(machine, &left);
         double sum = 0;
         double least = INFINITY;
         double most = 0;
-        DEVICE_SET_EACH (device, &left) {
+        DEVICE_SET_EACH (device, &alike) {
             const double value = costs->values[class_slot(costs, device, index, true)];
-            if (machine->devices[device].model != model)
-                continue;
-            device_set_add(&alike, device);
             sum += value;
             least = fmin(least, value);
             most = fmax(most, value);
@@ -94,7 +112,6 @@ static void even_out(struct costs *costs, const struct machine *machine, uint32_
             *value = is_noise || machine->devices[device].shares_hardware
                          ? mean
                          : fmin(*value, WIDEST_SPREAD * least);
-            device_set_remove(&left, device);
         }
     }
 }
@@ -109,11 +126,14 @@ static void look_up_class(struct costs *costs, const struct machine *machine,
             borrowed > 0 ? borrowed : unmeasured_factor(costs, machine, device, cost_class);
         factor = reading(book, subject_on(machine, device, cost_class->kernel), factor);
         factor = reading(book, telling_subject(machine, device, cost_class), factor);
+        factor = reading(book, subject_on(machine, device, cost_class->subject), factor);
+        factor = reading(book, own_subject(costs, machine, device, cost_class, true), factor);
         const double whole =
-            reading(book, subject_on(machine, device, cost_class->subject), factor);
+            reading(book, own_subject(costs, machine, device, cost_class, false), factor);
+        factor = reading(book, telling_subject(machine, device, cost_class), whole);
         const double part =
-            reading(book, part_subject(machine, device, cost_class),
-                    reading(book, telling_subject(machine, device, cost_class), whole));
+            reading(book, own_subject(costs, machine, device, cost_class, true), factor) *
+            reading(book, ratio_subject(machine, device, cost_class), 1);
         const double unit = estimate(cost_class, &machine->devices[device]);
         costs->values[class_slot(costs, device, index, false)] = unit * whole;
         costs->values[class_slot(costs, device, index, true)] = unit * part;
@@ -151,24 +171,56 @@ cldag_status costs_look_up(const struct costs *costs, const struct machine *mach
     return CLDAG_OK;
 }
 
-void costs_record(const struct costs *costs, const struct machine *machine, struct book *book,
-                  size_t slot, double value, double seconds)
+static void record_kernel(const struct costs *costs, const struct machine *machine,
+                          struct book *book, uint32_t device, uint32_t index, bool is_part,
+                          struct measurement found)
 {
-    const uint32_t device = (uint32_t)(slot / costs_row_size(costs));
-    const size_t column = slot % costs_row_size(costs);
-    if (column < GAUGE_COUNT) {
-        book_add(book, subject_on(machine, device, column), value);
-        return;
-    }
-    const struct cost_class *const cost_class = &costs->classes.items[(column - GAUGE_COUNT) / 2];
-    const bool is_part = (column - GAUGE_COUNT) % 2;
-    const double factor = value / estimate(cost_class, &machine->devices[device]);
+    const struct cost_class *const cost_class = &costs->classes.items[index];
+    const double factor = found.value / estimate(cost_class, &machine->devices[device]);
+    book_add(book, own_subject(costs, machine, device, cost_class, is_part), factor);
     if (!is_part)
         book_add(book, subject_on(machine, device, cost_class->subject), factor);
-    if (seconds < TELLING_SECONDS)
+    if (found.seconds < TELLING_SECONDS)
         return;
-    if (is_part)
-        book_add(book, part_subject(machine, device, cost_class), factor);
     book_add(book, telling_subject(machine, device, cost_class), factor);
     book_add(book, subject_on(machine, device, cost_class->kernel), factor);
+}
+
+/* The parts on devices of one model give one reading, and a ratio each. */
+static void record_parts(const struct costs *costs, const struct machine *machine,
+                         struct book *book, const struct measurement *run, uint32_t index)
+{
+    for (device_set left = machine_devices(machine); !device_set_is_empty(&left);) {
+        const uint32_t first = device_set_next(&left, 0);
+        const device_set alike = take_alike(machine, &left);
+        struct measurement sum = {0};
+        double count = 0;
+        DEVICE_SET_EACH (device, &alike) {
+            const struct measurement part = run[class_slot(costs, device, index, true)];
+            sum = (struct measurement){sum.value + part.value, sum.seconds + part.seconds};
+            count += part.value > 0;
+        }
+        if (count == 0 || sum.seconds / count < TELLING_SECONDS)
+            continue;
+        const struct measurement mean = {sum.value / count, sum.seconds / count};
+        record_kernel(costs, machine, book, first, index, true, mean);
+        DEVICE_SET_EACH (device, &alike)
+            book_add(book, ratio_subject(machine, device, &costs->classes.items[index]),
+                     run[class_slot(costs, device, index, true)].value / mean.value);
+    }
+}
+
+void costs_record(const struct costs *costs, const struct machine *machine, struct book *book,
+                  const struct measurement *run)
+{
+    for (uint32_t device = 0; device < machine->device_count; device++) {
+        for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
+            book_add(book, subject_on(machine, device, gauge),
+                     run[gauge_slot(costs, device, gauge)].value);
+        for (uint32_t i = 0; i < costs->classes.count; i++)
+            record_kernel(costs, machine, book, device, i, false,
+                          run[class_slot(costs, device, i, false)]);
+    }
+    for (uint32_t i = 0; i < costs->classes.count; i++)
+        record_parts(costs, machine, book, run, i);
 }

@@ -22,12 +22,14 @@ cldag_status meter_init(struct meter *meter, const struct plan *plan, const stru
                         bool is_warm)
 {
     *meter = (struct meter){.plan = plan, .machine = machine, .is_warm = is_warm};
+    TRY(ALLOCATE(&meter->results, slot_count(meter)));
     return ALLOCATE(&meter->tallies, slot_count(meter));
 }
 
 void meter_free(struct meter *meter)
 {
     free(meter->tallies);
+    free(meter->results);
 }
 
 static bool is_telling(const struct tally *tally, struct charge charge)
@@ -113,9 +115,10 @@ uint32_t meter_record(const struct meter *meter, struct book *book)
     for (size_t slot = 0; slot < slot_count(meter); slot++) {
         const struct tally *const tally = &meter->tallies[slot];
         if (tally->values.count > 0)
-            costs_record(&meter->plan->costs, meter->machine, book, slot,
-                         costs_typical(&meter->plan->costs, slot, &tally->values), tally->seconds);
+            meter->results[slot] = (struct measurement){
+                costs_typical(&meter->plan->costs, slot, &tally->values), tally->seconds};
         timed += tally->values.count;
     }
+    costs_record(&meter->plan->costs, meter->machine, book, meter->results);
     return timed;
 }

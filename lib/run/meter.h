@@ -12,6 +12,7 @@ struct meter {
     const struct machine *machine;
     bool is_warm;          /* native functions have had a run in which to build their kernels */
     struct tally *tallies; /* for each slot */
+    struct measurement *results; /* likewise */
 };
 
 /* A timed command, whose events are counted references. */

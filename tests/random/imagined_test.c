@@ -82,11 +82,17 @@ static void imagine(struct world *world, const struct random_case *script)
 /* Enters readings of some of the plan's costs, up to 32 times above or below what it assumed. */
 static void measure(struct world *world, const struct costs *costs)
 {
-    for (size_t slot = 0; slot < world->machine.device_count * costs_row_size(costs); slot++)
-        if (one_in(&world->state, 3))
-            costs_record(costs, &world->machine, &world->book, slot,
-                         ldexp(costs->values[slot], draw(&world->state, -5, 5)),
-                         one_in(&world->state, 4) ? 1e-6 : 1);
+    const size_t slots = world->machine.device_count * costs_row_size(costs);
+    struct measurement *run;
+    ASSERT_OK(ALLOCATE(&run, slots));
+    for (size_t slot = 0; slot < slots; slot++) {
+        if (!one_in(&world->state, 3))
+            continue;
+        run[slot].seconds = one_in(&world->state, 4) ? 1e-6 : 1;
+        run[slot].value = ldexp(costs->values[slot], draw(&world->state, -5, 5));
+    }
+    costs_record(costs, &world->machine, &world->book, run);
+    free(run);
 }
 
 /* `user` is the first byte of the host memory that is. */

@@ -81,6 +81,35 @@ START_TEST(no_graph_is_slower_than_on_its_best_device)
 }
 END_TEST
 
+/* One graph's launches end at once, as they may with some scalar or data, and only sometimes last
+ * long enough on a device to be timed. */
+START_TEST(a_kernel_whose_time_varies_between_graphs_keeps_even_shares)
+{
+    enum { DEVICES = 4, COUNT = 1 << 26 };
+    struct scene *const scene = scene_new(DEVICES);
+    const cldag_node *const node =
+        add_update(scene->graph, imagined_buffer(CLDAG_SHAPE(COUNT)), COUNT);
+    const struct costs costs = scene_plan(scene)->costs;
+    struct costs idle = costs;
+    idle.shape += 2;
+    struct measurement *run;
+    ASSERT_OK(ALLOCATE(&run, DEVICES * costs_row_size(&costs)));
+    for (int i = 0; i < 2 * READINGS_KEPT + 1; i++) {
+        for (uint32_t device = 0; device < DEVICES; device++) {
+            const double seconds = i % 2 ? 0.1 : device == 1 ? 54e-6 : 49e-6;
+            run[class_slot(&costs, device, 0, true)] =
+                (struct measurement){seconds * DEVICES / COUNT, seconds};
+        }
+        costs_record(i % 2 ? &costs : &idle, &scene->machine, &scene->book, run);
+    }
+    free(run);
+    const struct plan *const plan = scene_steady_plan(scene, 0);
+    for (uint32_t device = 0; device < DEVICES; device++)
+        ck_assert_double_eq_tol(share_of(plan, node, device), 1.0 / DEVICES, 0.01);
+    ck_assert_double_eq_tol(scene_predict(scene, plan), 0.1, 0.01);
+}
+END_TEST
+
 /* Stored costs may hold anything that the book takes, and a slot may be at either end. */
 START_TEST(absurd_costs_still_give_a_right_plan)
 {
@@ -92,8 +121,8 @@ START_TEST(absurd_costs_still_give_a_right_plan)
         uint64_t state = seed;
         for (size_t slot = 0; slot < 3 * costs_row_size(costs); slot++)
             if (random_between(&state, 0, 2) > 0)
-                costs_record(costs, &scene->machine, &scene->book, slot,
-                             random_between(&state, 0, 1) ? 9e29 : 2e-30, 1);
+                enter_slot(costs, &scene->machine, &scene->book, slot,
+                           (struct measurement){random_between(&state, 0, 1) ? 9e29 : 2e-30, 1});
         const double seconds = scene_predict(scene, scene_plan(scene));
         ck_assert_msg(seconds > 0 && isfinite(seconds), "seed %d gives %g", (int)seed, seconds);
     }
@@ -107,6 +136,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_large_stencil_loop_scales, 1, 7);
     tcase_add_loop_test(tests, a_tiled_cholesky_comes_near_its_bound, 1, 7);
     tcase_add_loop_test(tests, no_graph_is_slower_than_on_its_best_device, 0, WORKS);
+    tcase_add_test(tests, a_kernel_whose_time_varies_between_graphs_keeps_even_shares);
     tcase_add_loop_test(tests, absurd_costs_still_give_a_right_plan, 0, WORKS);
     suite_add_tcase(suite, tests);
     return suite;

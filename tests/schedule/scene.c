@@ -40,6 +40,16 @@ static const struct plan *cheap_plan(const struct scene *scene)
                      (struct compile_options){.lone_device = 1, .stays_plain = true});
 }
 
+void enter_slot(const struct costs *costs, const struct machine *machine, struct book *book,
+                size_t slot, struct measurement found)
+{
+    struct measurement *run;
+    ASSERT_OK(ALLOCATE(&run, machine->device_count * costs_row_size(costs)));
+    run[slot] = found;
+    costs_record(costs, machine, book, run);
+    free(run);
+}
+
 void scene_time(struct scene *scene, const cldag_node *node, uint32_t device, double seconds)
 {
     const struct plan *const plan = cheap_plan(scene);
@@ -48,17 +58,17 @@ void scene_time(struct scene *scene, const cldag_node *node, uint32_t device, do
         costs_filled_items(&plan->costs.classes.items[task->cost_class],
                            &scene->machine.devices[device], (double)box_volume(task->range));
     for (int i = 0; i < READINGS_KEPT; i++)
-        costs_record(&plan->costs, &scene->machine, &scene->book,
-                     class_slot(&plan->costs, device, task->cost_class, false), seconds / items,
-                     seconds);
+        enter_slot(&plan->costs, &scene->machine, &scene->book,
+                   class_slot(&plan->costs, device, task->cost_class, false),
+                   (struct measurement){seconds / items, seconds});
 }
 
 void scene_link(struct scene *scene, uint32_t device, double bytes_per_second)
 {
     const struct costs none = {0};
     for (enum gauge gauge = GAUGE_UPLOAD; gauge <= GAUGE_DOWNLOAD; gauge++)
-        costs_record(&none, &scene->machine, &scene->book, gauge_slot(&none, device, gauge),
-                     1 / bytes_per_second, 1);
+        enter_slot(&none, &scene->machine, &scene->book, gauge_slot(&none, device, gauge),
+                   (struct measurement){1 / bytes_per_second, 1});
 }
 
 const struct plan *scene_plan(const struct scene *scene)

@@ -21,6 +21,10 @@ void scene_tell_apart(struct scene *scene);
 /* Nodes with the same number and sizes cost the same. */
 cldag_node *of_kernel(cldag_node *node, uint64_t number);
 
+/* Enters a run in which only one slot was measured. */
+void enter_slot(const struct costs *costs, const struct machine *machine, struct book *book,
+                size_t slot, struct measurement found);
+
 /* Fills the book as if the whole node had always taken so long on that device's model. */
 void scene_time(struct scene *scene, const cldag_node *node, uint32_t device, double seconds);
 

@@ -28,13 +28,17 @@ static void make_plan(struct subject *s)
 static void enter_kernel_time(struct subject *s, uint32_t device, double seconds)
 {
     for (int is_part = 0; is_part <= 1; is_part++)
-        costs_record(&s->plan->costs, &s->scene->machine, &s->ledger.book,
-                     class_slot(&s->plan->costs, device, 0, is_part), seconds / COUNT, seconds);
+        enter_slot(&s->plan->costs, &s->scene->machine, &s->ledger.book,
+                   class_slot(&s->plan->costs, device, 0, is_part),
+                   (struct measurement){seconds / COUNT, seconds});
 }
 
 static struct subject *subject_new(void)
 {
     static struct subject s;
+    tuning_clear(&s.tuning);
+    book_free(&s.ledger.book);
+    s = (struct subject){0};
     ck_assert_int_eq(setenv("CLDAG_CACHE", "0", 1), 0);
     s.scene = scene_new(2);
     scene_tell_apart(s.scene);
@@ -156,6 +160,27 @@ START_TEST(noise_settles)
 }
 END_TEST
 
+/* Each new plan is timed at once, so without a bar that follows the noise they would come in a row.
+ */
+START_TEST(strong_noise_brings_few_plans_in_a_row)
+{
+    enum { SEEDS = 8 };
+    int changes = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct subject *const s = subject_new();
+        uint64_t state = seed;
+        for (int i = 0; i < 15; i++) {
+            struct world world = {0};
+            for (int device = 0; device < 2; device++)
+                world.slowness[device] = random_between(&state, 60, 140) / 100.0;
+            run_once(s, world);
+        }
+        changes += s->changes;
+    }
+    ck_assert_int_le(changes, 5 * SEEDS);
+}
+END_TEST
+
 START_TEST(alternating_costs_settle)
 {
     struct subject *const s = subject_new();
@@ -177,6 +202,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_trial_that_is_lost_ends);
     tcase_add_test(tests, a_split_that_lost_to_passing_load_comes_back);
     tcase_add_loop_test(tests, noise_settles, 0, 4);
+    tcase_add_test(tests, strong_noise_brings_few_plans_in_a_row);
     tcase_add_loop_test(tests, alternating_costs_settle, 0, 4);
     suite_add_tcase(suite, tests);
     return suite;
