@@ -16,6 +16,7 @@ static const char source[] =
     "    if (way == 4) out[AT(Y, X)] = in[AT(Y, X) - 1];\n"
     "    if (way == 5 && Y > 0) out[AT(Y, X)] = fmin(in[AT(Y, X)], in[AT(Y - 1, X)]);\n"
     "    if (way == 6 && Y > 0) out[AT(Y, X)] = fmax(in[AT(Y, X)], in[AT(Y - 1, X)]);\n"
+    "    if (way >= 7 && Y < 47) out[AT(Y + 1, X)] += way - 7;\n"
     "}\n"
     "kernel void row_sums(global const float *in, global float *sums)\n"
     "{ if (X == 63) sums[Y] = in[AT(Y, 0)] + in[AT(Y, 63)]; }\n"

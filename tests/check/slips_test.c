@@ -84,12 +84,16 @@ START_TEST(swapped_axes_and_strays_that_a_minimum_or_maximum_hides)
 }
 END_TEST
 
+/* A store, and additions of 0 and 1, which large numbers would swallow. */
 START_TEST(a_write_outside_the_part)
 {
+    static const int ways[] = {2, 7, 8};
     struct fixture fixture = open_for(_i);
-    add_stray(&fixture, 2);
-    ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 1", "write element", "outside");
-    ck_assert_int_eq(read_accusation().row, read_accusation().last_y + 1);
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        add_stray(&fixture, ways[i]);
+        ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 1", "write element", "outside");
+        ck_assert_int_eq(read_accusation().row, read_accusation().last_y + 1);
+    }
     apps_close(fixture);
 }
 END_TEST

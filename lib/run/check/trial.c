@@ -25,6 +25,24 @@ static const uint64_t *grounds_of(const struct plan_buffer *buffer)
     return grounds[buffer->scalar_type];
 }
 
+/* A word of negative zeros, which any addition changes; 0 for a type that has none. */
+static uint64_t zeros_of(const struct plan_buffer *buffer)
+{
+    static const uint64_t zeros[] = {[CLDAG_HALF] = 0x8000800080008000,
+                                     [CLDAG_FLOAT] = 0x8000000080000000,
+                                     [CLDAG_DOUBLE] = 0x8000000000000000};
+    return zeros[buffer->scalar_type];
+}
+
+bool trial_may_add_floats(const struct trial *trial)
+{
+    ARRAY_EACH (const struct stand_in, stand_in, &trial->stand_ins)
+        ARRAY_EACH (const struct region, region, &stand_in->regions)
+            if (region->value == ROLE_OUTPUT && zeros_of(stand_in_buffer(trial, stand_in)))
+                return true;
+    return false;
+}
+
 int64_t trial_watched_bytes(const struct trial *trial)
 {
     int64_t bytes = 0;
@@ -39,7 +57,8 @@ static cldag_status inspect(const struct trial *trial, const struct stand_in *st
 {
     const struct allocation *const slab =
         bound_argument(trial->binding, &trial->launch, stand_in->position);
-    const uint64_t *const grounds = grounds_of(stand_in_buffer(trial, stand_in));
+    const struct plan_buffer *const buffer = stand_in_buffer(trial, stand_in);
+    const uint64_t *const grounds = grounds_of(buffer);
     const size_t origin = allocation_origin(&stand_in->copy);
     const size_t first_watched = (size_t)stand_in->watched.begin - origin;
     const struct inspection inspection = {.step = step,
@@ -51,7 +70,8 @@ static cldag_status inspect(const struct trial *trial, const struct stand_in *st
                                           .run_pitch = pattern.run_pitch,
                                           .plane_pitch = pattern.plane_pitch,
                                           .slab_shift = origin - allocation_origin(slab),
-                                          .usual = grounds[0],
+                                          .usual =
+                                              trial->is_on_zeros ? zeros_of(buffer) : grounds[0],
                                           .other = grounds[1],
                                           .turn = first_watched + (size_t)max_i64(turn, 0),
                                           .first_watched = first_watched};

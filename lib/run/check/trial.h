@@ -40,12 +40,17 @@ struct trial {
     ARRAY(struct stand_in) stand_ins;
     const struct allocation **arguments;
     struct allocation findings;
-    uint32_t *found; /* by the last run, as in opencl/inspect.h */
+    uint32_t *found;  /* by the last run, as in opencl/inspect.h */
+    bool is_on_zeros; /* instead of the first ground */
 };
 
 /* `has_room` says whether the device had the memory. In any case the caller calls trial_close. */
 cldag_status trial_open(struct trial *trial, bool *has_room);
 void trial_close(struct trial *trial);
+
+/* Whether the items may add to floating-point elements. The usual grounds are so large that they
+ * would swallow a stray addition. */
+bool trial_may_add_floats(const struct trial *trial);
 
 /* The watched bytes of all the stand-ins, one after another. */
 int64_t trial_watched_bytes(const struct trial *trial);

@@ -124,5 +124,8 @@ cldag_status trial_judge(struct trial *trial, double *seconds)
     const int64_t began = clock_nanoseconds();
     TRY(run_on(trial, trial_watched_bytes(trial), &other));
     *seconds = (double)(clock_nanoseconds() - began) / NANOSECONDS_PER_SECOND;
-    return usual == other ? CLDAG_OK : trace_read(trial, usual);
+    if (usual != other)
+        TRY(trace_read(trial, usual));
+    trial->is_on_zeros = trial_may_add_floats(trial);
+    return trial->is_on_zeros ? run_on(trial, 0, &other) : CLDAG_OK;
 }
