@@ -94,6 +94,14 @@ static cldag_status refuse(const struct item *item, const struct candidate_devic
     return CLDAG_ERROR_DEVICE;
 }
 
+/* Other libraries list devices as "0,1". Here those would match every "H100". Longer numbers, such
+ * as "4090", are models. */
+static bool looks_like_index(const struct item *item)
+{
+    return item->length > 0 && item->length <= 2 &&
+           strspn(item->word, "0123456789") == item->length;
+}
+
 static cldag_status select_item(const struct item *written,
                                 const struct candidate_device *candidates, uint32_t count,
                                 struct selection *selection)
@@ -102,6 +110,10 @@ static cldag_status select_item(const struct item *written,
     trim(&item);
     take_number(&item, '/', &item.logical_devices);
     take_number(&item, ':', &item.index);
+    if (looks_like_index(&item))
+        return FAIL(CLDAG_ERROR_ARGUMENT,
+                    "an index needs a kind or a name before it, as in gpu:%.*s", (int)item.length,
+                    item.word);
     long matched = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!matches(&item, &candidates[i].device))

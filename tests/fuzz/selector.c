@@ -63,7 +63,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else if (status == CLDAG_ERROR_DEVICE)
         MUST(error_says("no device matches"));
     else
-        MUST(status == CLDAG_ERROR_ARGUMENT && error_says("logical devices"));
+        MUST(status == CLDAG_ERROR_ARGUMENT &&
+             (error_says("logical devices") || error_says("an index needs")));
     free(selector);
     return 0;
 }

@@ -55,6 +55,7 @@ START_TEST(selects_by_kind_name_and_index)
     assert_selects(" cpu:1/3 , gpu:0 ", 0, "4/3 0/1 ");
     assert_selects("sramecc+:xnack-/4", 0, "1/4 ");
     assert_selects("80gb/pcie", 0, "2/1 ");
+    assert_selects("90a", 0, "1/1 ");
     assert_selects("gpu,big/2,gpu:2", 0, "0/1 1/1 2/2 ");
     assert_selects("gpu:0/64", 0, "0/64 ");
 }
@@ -65,6 +66,8 @@ START_TEST(refuses_with_the_cause)
     static const char *const cases[][2] = {{"gpu:3", "all:2  Big Card"},
                                            {"gpu,", "no device matches \"\""},
                                            {"gpu/x", "no device matches \"gpu/x\""},
+                                           {"0,1", "as in gpu:0"},
+                                           {"cpu, 90/2", "as in gpu:90"},
                                            {"gpu/0", "1 to 64"},
                                            {"gpu/22", "1 to 64"},
                                            {"gpu/99999999999999999999", "1 to 64"}};
@@ -107,7 +110,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_default_is_the_strongest_gpus_platform_else_one_cpu_driver);
     tcase_add_test(tests, selects_by_kind_name_and_index);
     tcase_add_test(tests, spells_a_selector_for_each_device);
-    tcase_add_loop_test(tests, refuses_with_the_cause, 0, 6);
+    tcase_add_loop_test(tests, refuses_with_the_cause, 0, 8);
     tcase_add_loop_test(tests, processes_share_out_every_choice, 0, 81);
     suite_add_tcase(suite, tests);
     return suite;
