@@ -1,8 +1,8 @@
 #include "plan/plan.h"
 
 static const char *const reasons[] = {
-    [OBSTACLE_NONE] = "merging has not been estimated to repay its build yet; CLDAG_MERGE=always "
-                      "merges from the first run on",
+    [OBSTACLE_NONE] = "merging would not yet have repaid its build; if launches take only "
+                      "microseconds, or work element by element, try CLDAG_MERGE=always",
     [OBSTACLE_NO_KERNEL] = "only the kernels of kernel, fill and copy nodes are merged",
     [OBSTACLE_KERNEL_FORM] =
         "another kernel cannot call this one: it has local variables, a constant pointer, no "
