@@ -5,10 +5,25 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-static bool names_picture(const char *path)
+static bool has_extension(const char *path, const char *extension)
 {
-    const char *const extension = path ? strrchr(path, '.') : NULL;
-    return extension && strcasecmp(extension, ".svg") == 0;
+    const char *const own = path ? strrchr(path, '.') : NULL;
+    return own && strcasecmp(own, extension) == 0;
+}
+
+/* Text under a picture's name would only puzzle the viewer that opens it. */
+static cldag_status check_extension(const struct report *report, const char *path)
+{
+    static const char *const pictures[] = {".svg", ".png", ".jpg", ".jpeg", ".pdf"};
+    static const char *const remedies[] = {
+        [FORM_TABLE] = "the table is plain text",
+        [FORM_TRACE] = "name a .json file for a trace, or an .svg file for a picture",
+        [FORM_DOT] = "name a .dot file, and draw that with Graphviz's dot"};
+    for (size_t i = 0; report->form != FORM_PICTURE && i < COUNT_OF(pictures); i++)
+        if (has_extension(path, pictures[i]))
+            return FAIL(CLDAG_ERROR_ARGUMENT, "the report \"%s\" cannot be a %s file; %s",
+                        report->path.text, pictures[i], remedies[report->form]);
+    return CLDAG_OK;
 }
 
 static cldag_status refuse_file(const struct report *report, int code)
@@ -25,11 +40,12 @@ cldag_status report_open(struct report *report, cldag_report_kind kind, const ch
                               .locale = newlocale(LC_ALL_MASK, "C", (locale_t)0),
                               .is_empty = true};
     if (kind == CLDAG_REPORT_TRACE)
-        report->form = names_picture(path) ? FORM_PICTURE : FORM_TRACE;
+        report->form = has_extension(path, ".svg") ? FORM_PICTURE : FORM_TRACE;
     else
         report->form = kind == CLDAG_REPORT_DOT ? FORM_DOT : FORM_TABLE;
     if (!report->locale)
         return FAIL_NO_MEMORY();
+    TRY(check_extension(report, path));
     report->file = path ? fopen(path, "we") : stderr;
     return report->file ? CLDAG_OK : refuse_file(report, errno);
 }

@@ -189,6 +189,12 @@ START_TEST(a_wrong_call_fails_and_spoils_nothing)
     ck_assert_int_eq(cldag_report_begin(context, CLDAG_REPORT_DOT, ""), CLDAG_ERROR_FILE);
     ck_assert_int_eq(cldag_report_begin(NULL, CLDAG_REPORT_DOT, "x"), CLDAG_ERROR_ARGUMENT);
     ck_assert_int_eq(cldag_report_end(NULL), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_report_begin(context, CLDAG_REPORT_TRACE, "x.PNG"),
+                     CLDAG_ERROR_ARGUMENT);
+    ASSERT_ERROR_SAYS("an .svg file for a picture");
+    ck_assert_int_eq(cldag_report_begin(context, CLDAG_REPORT_DOT, "x.svg"), CLDAG_ERROR_ARGUMENT);
+    ASSERT_ERROR_SAYS("name a .dot file");
+    ck_assert_int_ne(access("x.svg", F_OK), 0);
     ASSERT_OK(cldag_report_begin(context, CLDAG_REPORT_STATS, "/dev/full"));
     ASSERT_OK(cldag_report_begin(context, CLDAG_REPORT_TRACE, "trace.json"));
     ck_assert_int_eq(cldag_report_begin(context, CLDAG_REPORT_DOT, "trace.json"), CLDAG_ERROR_FILE);
