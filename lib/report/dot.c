@@ -6,14 +6,12 @@
 #include "report/work.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *const device_colours[] = {"#a9c9f5", "#f8c98f", "#a8dfb9", "#f3aeb7",
                                              "#cdb9f0", "#f1e48a", "#9fdfe3", "#d5c0ab"};
 
-static const char *device_colour(uint32_t device)
-{
-    return device_colours[device % COUNT_OF(device_colours)];
-}
+enum { COLOURS = COUNT_OF(device_colours) };
 
 struct pen {
     struct dag dag;
@@ -53,9 +51,12 @@ static void draw_node(struct pen *pen, uint32_t vertex)
                     count == 1           ? "filled"
                     : node_subject(node) ? "wedged"
                                          : "striped");
+    device_set colours = {0};
     DEVICE_SET_EACH (device, &devices)
-        text_format(&pen->text, "%s%s", device_colour(device),
-                    device_set_next(&devices, device + 1) < DEVICE_LIMIT ? ":" : "");
+        device_set_add(&colours, device % COLOURS);
+    DEVICE_SET_EACH (colour, &colours)
+        text_format(&pen->text, "%s%s", device_colours[colour],
+                    device_set_next(&colours, colour + 1) < DEVICE_LIMIT ? ":" : "");
     text_format(&pen->text, "\"]\n");
 }
 
@@ -206,6 +207,23 @@ void dot_free(struct dot *dot)
         free(dot->drawings[i].text);
 }
 
+/* One row for all the devices that have a colour. */
+static void write_key(const struct machine *machine, uint32_t colour, FILE *file)
+{
+    enum { LIST_COLUMNS = 40 };
+    const char *const name = machine->devices[colour].name;
+    device_set devices = {0};
+    bool has_others = false;
+    for (uint32_t device = colour; device < machine->device_count; device += COLOURS) {
+        device_set_add(&devices, device);
+        has_others |= strcmp(machine->devices[device].name, name) != 0;
+    }
+    fprintf(file, "<tr><td bgcolor=\"%s\">device%s %s</td><td align=\"left\">%s%s</td></tr>\n",
+            device_colours[colour], plural(device_set_count(&devices)),
+            format_cut(format_devices(&devices).text, LIST_COLUMNS).text,
+            escape_xml(plain_of(name).text).text, has_others ? " and others" : "");
+}
+
 void dot_write(const struct dot *dot, const struct machine *machine, FILE *file)
 {
     fputs("digraph cldag {\n"
@@ -219,10 +237,8 @@ void dot_write(const struct dot *dot, const struct machine *machine, FILE *file)
     for (size_t i = 0; i < dot->count; i++)
         fputs(dot->drawings[i].text, file);
     fputs("label=<<table border=\"0\" cellspacing=\"3\">\n", file);
-    for (uint32_t device = 0; device < machine->device_count; device++)
-        fprintf(file, "<tr><td bgcolor=\"%s\">%s</td><td align=\"left\">%s</td></tr>\n",
-                device_colour(device), place_label(device).text,
-                escape_xml(plain_of(machine->devices[device].name).text).text);
+    for (uint32_t colour = 0; colour < COLOURS && colour < machine->device_count; colour++)
+        write_key(machine, colour, file);
     if (dot->leaves_graphs_out)
         fprintf(file,
                 "<tr><td colspan=\"2\" align=\"left\">all but the %d largest graphs are left "

@@ -105,6 +105,21 @@ START_TEST(shapes_are_kinds_and_colours_are_devices)
 }
 END_TEST
 
+START_TEST(many_devices_share_eight_colours)
+{
+    const struct fixture fixture = apps_open(10);
+    cldag_buffer *const buffer = new_ints(&fixture, 4096);
+    named(add_increase(&fixture, fixture.graph, buffer, 4096, cldag_int(1)), "on all");
+    json_t *const drawing = draw_and_close(fixture);
+    ASSERT_MATCHES(json_text(find(drawing, "on all"), "label"), "on devices 0-9$");
+    ASSERT_MATCHES(json_text(find(drawing, "on all"), "fillcolor"), "^(#[0-9a-f]{6}:?){8}$");
+    ASSERT_MATCHES(json_text(drawing, "label"), ">devices 1, 9<");
+    ASSERT_MATCHES(json_text(drawing, "label"), ">device 7<");
+    ASSERT_LACKS(json_text(drawing, "label"), ">devices? 8");
+    json_decref(drawing);
+}
+END_TEST
+
 START_TEST(edges_give_their_cause)
 {
     static int values[N];
@@ -216,12 +231,12 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return report_suite("dot",
-                        TESTS(shapes_are_kinds_and_colours_are_devices, edges_give_their_cause,
-                              edges_follow_elements_and_not_buffers,
-                              a_loop_is_a_cluster_with_edges_between_iterations,
-                              branches_may_be_skipped_and_never_meet,
-                              large_and_many_graphs_say_what_is_left_out,
-                              a_graph_is_drawn_once_as_it_last_was),
-                        NULL);
+    return report_suite(
+        "dot",
+        TESTS(shapes_are_kinds_and_colours_are_devices, many_devices_share_eight_colours,
+              edges_give_their_cause, edges_follow_elements_and_not_buffers,
+              a_loop_is_a_cluster_with_edges_between_iterations,
+              branches_may_be_skipped_and_never_meet, large_and_many_graphs_say_what_is_left_out,
+              a_graph_is_drawn_once_as_it_last_was),
+        NULL);
 }
