@@ -53,23 +53,31 @@ struct plain format_devices(const device_set *devices)
     return list;
 }
 
-size_t count_characters(const char *plain)
+/* From U+3000 on, most characters are East Asian or emoji. wcwidth would need the user's locale. */
+static size_t columns_of(char byte)
+{
+    enum { FIRST_WIDE_LEAD = 0xE3 };
+    if (continues_character(byte))
+        return 0;
+    return (unsigned char)byte >= FIRST_WIDE_LEAD ? 2 : 1;
+}
+
+size_t count_columns(const char *plain)
 {
     size_t count = 0;
     for (; *plain; plain++)
-        count += !continues_character(*plain);
+        count += columns_of(*plain);
     return count;
 }
 
-struct plain format_cut(const char *plain, size_t characters)
+struct plain format_cut(const char *plain, size_t columns)
 {
     static const char dots[] = "..";
-    if (count_characters(plain) <= characters)
+    if (count_columns(plain) <= columns)
         return plain_of(plain);
     int length = 0;
-    for (size_t kept = strlen(dots); kept < characters; kept++)
-        for (length++; continues_character(plain[length]);)
-            length++;
+    for (size_t used = strlen(dots); used + columns_of(plain[length]) <= columns; length++)
+        used += columns_of(plain[length]);
     return plain_format("%.*s%s", length, plain, dots);
 }
 

@@ -20,10 +20,11 @@ static inline const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-size_t count_characters(const char *plain);
+/* A wide character takes two. */
+size_t count_columns(const char *plain);
 
-/* Cuts plain text to so many characters, of which the last are then dots. */
-struct plain format_cut(const char *plain, size_t characters);
+/* Cuts plain text to so many columns, of which the last are then dots. */
+struct plain format_cut(const char *plain, size_t columns);
 
 /* Plain text for use between double quotes, or in XML also between tags. */
 struct escaped {

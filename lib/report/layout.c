@@ -121,7 +121,7 @@ static void add_key(struct layout *layout, const char *label, const char *colour
 {
     struct key key = {format_cut(label, KEY_CHARACTERS), colour, *left, layout->height};
     const int width =
-        2 * KEY_SWATCH + (int)(CHARACTER_WIDTH * (double)count_characters(key.label.text));
+        2 * KEY_SWATCH + (int)(CHARACTER_WIDTH * (double)count_columns(key.label.text));
     if (key.left + width > PICTURE_WIDTH) {
         key.left = PLOT_LEFT;
         key.top = layout->height += KEY_ROW;

@@ -210,7 +210,7 @@ static void draw_slice(const struct layout *layout, const struct slice *slice, F
             left, row.top, width, row.height, width > 6 ? 2 : 0, layout_colour(layout, slice),
             escape_xml(slice->name).text, escape_xml(describe(slice).text).text);
     const size_t room = (size_t)(fmax(width - 4, 0) / CHARACTER_WIDTH);
-    if (room >= min_size(FEWEST_CHARACTERS, count_characters(slice->name)))
+    if (room >= min_size(FEWEST_CHARACTERS, count_columns(slice->name)))
         draw_text(slice->activity == ACTIVITY_KERNEL || slice->activity == ACTIVITY_CALL ? "name"
                                                                                          : "tick",
                   left + width / 2, row.top + row.height / 2.0 + 4,

@@ -82,6 +82,19 @@ START_TEST(a_long_name_is_cut_between_characters)
 }
 END_TEST
 
+START_TEST(a_wide_character_takes_two_columns)
+{
+    const struct fixture fixture = apps_open(1);
+    char name[3 * 20 + 1] = "";
+    for (size_t i = 0; i + 1 < sizeof name; i++)
+        name[i] = "\xE6\x97\xA5"[i % 3];
+    named(cldag_add_host(fixture.graph, answer, NULL, cldag_int(0)), name);
+    report_run(&fixture, CLDAG_REPORT_STATS, "table");
+    apps_close(fixture);
+    ASSERT_MATCHES(file_text("table"), " (\xE6\x97\xA5){13}\\.\\. ");
+}
+END_TEST
+
 START_TEST(errors_give_names)
 {
     static int values[N];
@@ -137,7 +150,8 @@ END_TEST
 Suite *test_suite(void)
 {
     return report_suite("names",
-                        TESTS(a_long_name_is_cut_between_characters, errors_give_names,
+                        TESTS(a_long_name_is_cut_between_characters,
+                              a_wide_character_takes_two_columns, errors_give_names,
                               a_decimal_comma_changes_nothing),
                         TESTS(awkward_names_stay_plain_text));
 }
