@@ -52,6 +52,11 @@ expect 0 '^device 1$' xmllint --xpath 'string(//*[@class="place"])' "$work/run.r
 expect 0 '^true$' xmllint --xpath 'boolean(//*[contains(*, " from device 0 to device 1 ")])' \
     "$work/run.rank1.svg"
 expect 0 ' on devices 0, 1' dot -Tplain "$work/graph.rank0.dot"
+# The second rank's devices, 40 to 79, pass the number that one process can have.
+CLDAG_DEVICES=$CLDAG_DEVICES/40 CLDAG_SPLIT=never CLDAG_TRACE=$work/wide.svg \
+    expect 0 'verified' on 2 tests/mpi/edges "$work/poisson.png" "$work/edges.png"
+expect 0 "^$(seq -f 'device %g' 40 79)"$'\nhost$' \
+    xmllint --xpath '//*[@class="place"]/text()' "$work/wide.rank1.svg"
 mkdir "$work/taken.rank1"
 CLDAG_DOT=$work/taken expect 1 '(taken.rank1": Is a directory.*){2}' on 2 tests/mpi/vector_sum
 
