@@ -133,7 +133,8 @@ void cldag_program_free(cldag_program *program);
 
 /* ---- Buffers -------------------------------------------------------------------------------- */
 
-/* The type of an element: one of the constants below, or CLDAG_BYTES(size) for a struct. */
+/* The type of an element: one of the constants below, or CLDAG_BYTES(size) for a struct or a
+ * vector. */
 typedef uint64_t cldag_type;
 enum {
     CLDAG_CHAR = 1,
