@@ -26,13 +26,16 @@ converge() {
 # For a binary, PoCL would compile each of these large kernels once more.
 export CLDAG_CACHE=0
 
-kernels=(--kernel=textbook --form=portable)
+kernels=(--kernel=textbook)
 if [[ $(redblack --devices "$device" --size 3 2>&1) == *'cpu form'* ]]; then
     kernels+=(--form=cpu)
-    # On a CPU, the GPU form compiles to the portable one.
-    verify 1 'gpu form' --form=gpu --size 17x31 --iterations 7
+    # On a CPU, the GPU form compiles to the portable one, and each build of that takes seconds.
+    # So only `make campaign` tries them all.
+    verify 1 'gpu form' --form=gpu --size 17x31 --iterations 7 --precision double --omega 1.7
+    verify 2 "portable form.*$(all_busy 2)" --form=portable --size 513x511 --iterations 67
+    [ -z "${CLDAG_TEST_EVERY_FORM:-}" ] || kernels+=(--form=portable)
 else
-    kernels+=(--form=gpu)
+    kernels+=(--form=portable --form=gpu)
     expect 1 'CPUs only' redblack --devices "$device" --form cpu
 fi
 

@@ -24,13 +24,14 @@ tests_faults_sabotage_test_LDFLAGS = -Wl,--wrap=compile
 first = 1000
 play = $(test_environment) $(srcdir)/tests/random/campaign.sh
 
-campaign: tests/random/imagined_test tests/random/run_test tests/faults/doubt_test
+campaign: all tests/random/imagined_test tests/random/run_test tests/faults/doubt_test
 	@$(play) tests/random/imagined_test 'imagined machines' $(first) 7000
 	@$(play) tests/random/imagined_test merged $(first) 2000
 	@$(play) tests/random/run_test 'random runs' $(first) 4800
 	@$(play) tests/random/run_test merged $(first) 100 20
 	@$(play) tests/random/run_test vendors $(first) 100 20
 	@$(play) tests/faults/doubt_test 'random failures' $(first) 1000
+	@$(test_environment) CLDAG_TEST_EVERY_FORM=1 $(srcdir)/tests/redblack_test.sh
 
 sweeps: tests/faults/sweep_test
 	@$(test_environment) CK_TIMEOUT_MULTIPLIER=10 CLDAG_TEST_STRIDE=1 tests/faults/sweep_test

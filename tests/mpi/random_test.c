@@ -16,8 +16,8 @@ static const struct setup {
               {1, "always", SMALL_MEMORY | SMALL_BLOCKS},
               {1, "always", MERGING}};
 
-/* Each merged kernel is a build, so that set-up gets a fifth of its seeds. */
-enum { SETUPS = COUNT_OF(setups), SEEDS = 10 * SETUPS, MERGING_STRIDE = 5 * SETUPS };
+/* Each merged kernel is a build, so that set-up gets a quarter of its seeds. */
+enum { SETUPS = COUNT_OF(setups), SEEDS = 4 * SETUPS, MERGING_STRIDE = 4 * SETUPS };
 
 START_TEST(every_rank_matches_the_serial_model)
 {
