@@ -52,6 +52,23 @@ static double reading(const struct book *book, uint64_t subject, double otherwis
     return readings ? readings_median(readings) : otherwise;
 }
 
+/* Other work on the host slows now one part and now another. So a ratio counts only as far as the
+ * latest few readings all bear it out. */
+static double lasting_ratio(const struct book *book, uint64_t subject)
+{
+    enum { FEWEST = 2, LATEST = 3 };
+    const struct readings *const readings = book_find(book, subject);
+    if (!readings || readings->count < FEWEST)
+        return 1;
+    double least = INFINITY;
+    double most = 0;
+    for (uint32_t i = 0; i < readings->count && i < LATEST; i++) {
+        least = fmin(least, readings->values[i]);
+        most = fmax(most, readings->values[i]);
+    }
+    return fmin(fmax(1, least), most);
+}
+
 static double estimate(const struct cost_class *cost_class, const struct device *device)
 {
     return cost_class->item_bytes / device->bytes_per_second;
@@ -133,7 +150,7 @@ static void look_up_class(struct costs *costs, const struct machine *machine,
         factor = reading(book, telling_subject(machine, device, cost_class), whole);
         const double part =
             reading(book, own_subject(costs, machine, device, cost_class, true), factor) *
-            reading(book, ratio_subject(machine, device, cost_class), 1);
+            lasting_ratio(book, ratio_subject(machine, device, cost_class));
         const double unit = estimate(cost_class, &machine->devices[device]);
         costs->values[class_slot(costs, device, index, false)] = unit * whole;
         costs->values[class_slot(costs, device, index, true)] = unit * part;

@@ -110,6 +110,28 @@ START_TEST(a_kernel_whose_time_varies_between_graphs_keeps_even_shares)
 }
 END_TEST
 
+/* Device 1 is twice as slow in every run, or in only two of three. */
+START_TEST(only_a_lasting_difference_between_like_devices_changes_their_shares)
+{
+    enum { COUNT = 1 << 26 };
+    struct scene *const scene = scene_new(2);
+    const cldag_node *const node =
+        add_update(scene->graph, imagined_buffer(CLDAG_SHAPE(COUNT)), COUNT);
+    const struct costs costs = scene_plan(scene)->costs;
+    struct measurement *run;
+    ASSERT_OK(ALLOCATE(&run, 2 * costs_row_size(&costs)));
+    for (int i = 0; i < 3; i++) {
+        const double seconds = _i || i > 0 ? 2 : 1;
+        run[class_slot(&costs, 0, 0, true)] = (struct measurement){1.0 / COUNT, 1};
+        run[class_slot(&costs, 1, 0, true)] = (struct measurement){seconds / COUNT, seconds};
+        costs_record(&costs, &scene->machine, &scene->book, run);
+    }
+    free(run);
+    ck_assert_double_eq_tol(share_of(scene_steady_plan(scene, 0), node, 0), _i ? 2.0 / 3 : 0.5,
+                            0.01);
+}
+END_TEST
+
 /* Stored costs may hold anything that the book takes, and a slot may be at either end. */
 START_TEST(absurd_costs_still_give_a_right_plan)
 {
@@ -137,6 +159,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_tiled_cholesky_comes_near_its_bound, 1, 7);
     tcase_add_loop_test(tests, no_graph_is_slower_than_on_its_best_device, 0, WORKS);
     tcase_add_test(tests, a_kernel_whose_time_varies_between_graphs_keeps_even_shares);
+    tcase_add_loop_test(tests, only_a_lasting_difference_between_like_devices_changes_their_shares,
+                        0, 2);
     tcase_add_loop_test(tests, absurd_costs_still_give_a_right_plan, 0, WORKS);
     suite_add_tcase(suite, tests);
     return suite;
