@@ -63,7 +63,11 @@ static cldag_status call(cldag_graph *graph, cldag_program *program, const char 
 {
     const struct kernel *const kernel =
         name ? kernel_list_find(&program->program.kernels, name) : NULL;
-    TRY(check_overlaps(kernel, given, count));
+    /* Other ranks hear of a failure only through a run. */
+    if (graph && check_overlaps(kernel, given, count) != CLDAG_OK) {
+        graph_spoil(&graph->graph);
+        return cldag_run(graph);
+    }
     for (size_t i = 0; i < count; i++) {
         arguments[i] = given[i];
         if (given[i].kind != ARGUMENT_ARRAY)

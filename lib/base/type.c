@@ -70,6 +70,13 @@ bool type_parse(const char *name, cldag_type *scalar, size_t *lanes)
     return false;
 }
 
+bool type_is_dense(const char *name)
+{
+    cldag_type scalar;
+    size_t lanes;
+    return type_parse(name, &scalar, &lanes) && !strchr(name, '3');
+}
+
 int64_t type_read_integer(cldag_type type, const void *bytes)
 {
     union scalar value = {.i64 = 0};

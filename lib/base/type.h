@@ -21,6 +21,9 @@ bool type_matches(cldag_type a, cldag_type b);
  * such as typedefs and structs. `lanes` counts padding, so it is 4 for float3. */
 bool type_parse(const char *name, cldag_type *scalar, size_t *lanes);
 
+/* Whether such a name is of a type that is sure to have no padding. */
+bool type_is_dense(const char *name);
+
 /* The integer of `type` at `bytes`. A ulong past INT64_MAX gives INT64_MAX. */
 int64_t type_read_integer(cldag_type type, const void *bytes);
 

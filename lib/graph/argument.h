@@ -50,6 +50,7 @@ struct accumulator {
 struct argument {
     enum argument_kind kind;
     uint8_t type;          /* of a scalar constant, or 0 */
+    bool is_dense;         /* a value that is sure to have no padding */
     uint32_t number;       /* among the distinct ones of its graph */
     struct buffer *buffer; /* a counted reference */
     union {

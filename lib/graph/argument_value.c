@@ -72,6 +72,7 @@ cldag_status argument_take_value(const struct parameter *parameter, const cldag_
         return FAIL(CLDAG_ERROR_ARGUMENT, "%s needs a pointer and 1 to %d bytes",
                     given->kind == ARGUMENT_VALUE ? "cldag_bytes" : "the value", VALUE_SIZE_LIMIT);
     TRY(check_type(parameter, given));
+    argument->is_dense = type_name(given->type) || type_is_dense(parameter->type_name);
     switch (given->kind) {
     case ARGUMENT_INDEX:
         return take_index(given, arena, argument);

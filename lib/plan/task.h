@@ -34,6 +34,7 @@ struct task_argument {
     uint32_t mirror;  /* or NO_INDEX */
     bool discards;    /* what it writes need not be current beforehand */
     bool is_variable; /* its value may differ from run to run */
+    bool is_dense;    /* its value has no padding, so ranks can compare it */
     bool accumulates; /* so its work-items may write the same elements in any order */
 };
 

@@ -2,6 +2,7 @@
 #include "mpi/fixture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define ASSERT_ALL_REFUSED(...) (ASSERT_REFUSED(__VA_ARGS__), assert_one_message())
 
@@ -31,6 +32,67 @@ START_TEST(graphs_that_differ_are_refused_and_change_nothing)
     }
     assert_numbered(&fixture, grids[0], 1);
     assert_numbered(&fixture, grids[1], 2);
+    cldag_context_free(fixture.context);
+}
+END_TEST
+
+START_TEST(operators_and_directions_are_compared)
+{
+    struct fixture fixture = ranks_open();
+    cldag_buffer *const grid = new_grid(&fixture);
+    cldag_buffer *const result = cldag_buffer_new(fixture.context, CLDAG_UINT, CLDAG_SHAPE(1));
+    const cldag_operator operation = is_odd_one() ? CLDAG_MAX : CLDAG_SUM;
+    for (int way = 0; way < 4; way++) {
+        if (way == 1 && is_odd_one())
+            cldag_add_dot(fixture.graph, result, grid, grid);
+        else if (way < 2)
+            cldag_add_reduce(fixture.graph, result, operation, grid);
+        else if (way == 2)
+            ADD_KERNEL(fixture, "raise", CLDAG_RANGE(COLUMNS, ROWS), cldag_in(grid, "[y][x]"),
+                       cldag_accumulate(result, operation));
+        else
+            ADD_KERNEL(fixture, "swap", CLDAG_RANGE(1), grid,
+                       is_odd_one() ? cldag_in(result, NULL) : cldag_out(result, NULL));
+        ASSERT_ALL_REFUSED(&fixture, CLDAG_ERROR_ARGUMENT, "graphs of ranks 0 and 1 differ");
+    }
+    cldag_context_free(fixture.context);
+}
+END_TEST
+
+START_TEST(vectors_are_compared_and_padding_is_not)
+{
+    struct fixture fixture = ranks_open();
+    cldag_buffer *const grid = new_grid(&fixture);
+    struct {
+        char small;
+        unsigned large;
+    } padded;
+    memset(&padded, own_rank(), sizeof padded);
+    padded.small = 0;
+    padded.large = 4;
+    for (unsigned differs = 0; differs < 2; differs++) {
+        const unsigned pair[] = {0, 3 + differs * is_odd_one()};
+        ADD_KERNEL(fixture, "take", CLDAG_RANGE(COLUMNS, ROWS), cldag_overwrite(grid, "[y][x]"),
+                   cldag_bytes(pair, sizeof pair),
+                   cldag_variable(CLDAG_BYTES(sizeof padded), &padded));
+        if (differs)
+            ASSERT_ALL_REFUSED(&fixture, CLDAG_ERROR_ARGUMENT, "graphs of ranks 0 and 1 differ");
+        assert_numbered(&fixture, grid, 7);
+    }
+    cldag_context_free(fixture.context);
+}
+END_TEST
+
+START_TEST(a_call_that_is_wrong_on_one_rank_is_refused_on_all)
+{
+    struct fixture fixture = ranks_open();
+    unsigned cells[4] = {0};
+    ck_assert_int_eq(
+        cldag_call(fixture.program, "swap", CLDAG_RANGE(1),
+                   cldag_array(cells, CLDAG_UINT, CLDAG_SHAPE(2), NULL),
+                   cldag_array(cells + 2 - is_odd_one(), CLDAG_UINT, CLDAG_SHAPE(2), NULL)),
+        CLDAG_ERROR_ARGUMENT);
+    ASSERT_ERROR_SAYS("rank 1: the arrays of arguments 0 and 1 overlap");
     cldag_context_free(fixture.context);
 }
 END_TEST
@@ -139,6 +201,8 @@ END_TEST
 Suite *test_suite(void)
 {
     return SUITE_OF("failures among ranks", graphs_that_differ_are_refused_and_change_nothing,
+                    operators_and_directions_are_compared, vectors_are_compared_and_padding_is_not,
+                    a_call_that_is_wrong_on_one_rank_is_refused_on_all,
                     a_graph_that_lost_a_node_on_one_rank_is_refused_on_all,
                     ranks_that_make_different_calls_are_told,
                     a_run_that_stops_on_one_rank_stops_on_all,

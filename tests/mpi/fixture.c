@@ -8,6 +8,12 @@ static const char source[] =
     "kernel void number(global uint *out, uint offset) { out[AT] = AT + offset; }\n"
     "kernel void mix_rows(global const uint *in, global uint *out)\n"
     "{ out[AT] = 3 * in[(AT + 95 * 64) % (96 * 64)] + in[AT] + 5 * in[(AT + 64) % (96 * 64)]; }\n"
+    "struct padded { char small; uint large; };\n"
+    "kernel void take(global uint *out, uint2 pair, struct padded padded)\n"
+    "{ out[AT] = AT + pair.y + padded.large; }\n"
+    "kernel void raise(global const uint *in, global uint *top) { atomic_max(top, in[AT]); }\n"
+    "kernel void swap(global uint *a, global uint *b) { uint t = *a; *a = *b; *b = t; }\n"
+    "kernel void measure(global uint *out) { out[AT] = get_local_size(0) * get_local_size(1); }\n"
     "kernel void shrink(global float *values) { values[get_global_id(0)] *= 0.75f; }\n";
 
 struct fixture ranks_open(void)

@@ -17,7 +17,7 @@ static uint64_t hash_request(const struct plan *plan)
     for (size_t i = 0; i < plan->buffers.count; i++)
         hash = hash_number(hash, buffer_at(plan, i)->shared_number);
     ARRAY_EACH (const struct task_argument, argument, &plan->arguments)
-        if (argument->is_variable && argument->size <= sizeof(uint64_t))
+        if (argument->is_variable && argument->is_dense)
             hash = hash_bytes(hash, argument->value, argument->size);
     return hash;
 }

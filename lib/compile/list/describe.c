@@ -156,6 +156,7 @@ static cldag_status describe_argument(struct describer *describer, cldag_node *n
     if (given->kind == ARGUMENT_VALUE_OF)
         return fetch_whole(describer, node, given->buffer, FOR_VALUES, &argument->mirror);
     argument->is_variable = given->kind == ARGUMENT_VARIABLE;
+    argument->is_dense = given->is_dense;
     if (given->kind == ARGUMENT_INDEX)
         describe_index(describer, given->value, argument);
     else if (!given->buffer)

@@ -11,11 +11,30 @@ static uint64_t hash_argument(uint64_t hash, const struct task_argument *argumen
                               argument->buffer,
                               argument->mirror,
                               argument->discards,
-                              argument->accumulates};
+                              argument->accumulates,
+                              argument->reads != NULL,
+                              argument->writes != NULL};
     hash = hash_bytes(hash, facts, sizeof facts);
+    if (argument->value && !argument->is_variable && argument->is_dense)
+        hash = hash_bytes(hash, argument->value, argument->size);
     if (argument->index) {
         const double numbers[] = {argument->index->start, argument->index->step};
         hash = hash_bytes(hash, numbers, sizeof numbers);
+    }
+    return hash;
+}
+
+/* The operator of a reduction or an accumulator shows only in the kernels that apply it. */
+static uint64_t hash_launch(uint64_t hash, const cldag_node *node)
+{
+    const struct launch_node *const launch = &node->launch;
+    hash = hash_bytes(hash, launch->shape, sizeof *launch->shape);
+    if (node->kind == NODE_REDUCE)
+        hash = hash_number(hash, launch->reduce.elements[0]->hash);
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct argument *const given = launch->arguments[i];
+        if (given->kind == ARGUMENT_ACCUMULATE && given->accumulator)
+            hash = hash_number(hash, given->accumulator->merge->hash);
     }
     return hash;
 }
@@ -29,15 +48,8 @@ static uint64_t hash_task(uint64_t hash, const struct compiler *compiler, uint32
                               task->times,  task->kernel ? task_kernel(task)->hash : 0,
                               node->pin,    task->argument_count};
     hash = hash_bytes(hash_bytes(hash, facts, sizeof facts), task->range, sizeof *task->range);
-    if (node_is_launch(node))
-        hash = hash_bytes(hash, node->launch.shape->local, sizeof node->launch.shape->local);
-    /* Only scalars are compared, since a struct's padding may differ. */
-    for (uint32_t i = 0; i < task->argument_count; i++) {
-        const struct argument *const given = node->launch.arguments[i];
-        const struct task_argument *const argument = plan_argument(compiler->plan, task, i);
-        if (argument->value && !argument->is_variable && type_name(given->type))
-            hash = hash_bytes(hash, argument->value, argument->size);
-    }
+    if (node_is_launch(node) && !task->is_helper)
+        hash = hash_launch(hash, node);
     if (task_is_conditional(task))
         hash = hash_bytes(hash + task->condition->comparison, &task->condition->threshold,
                           sizeof(double));
