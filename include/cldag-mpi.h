@@ -23,7 +23,8 @@ extern "C" {
  *
  * cldag works on a duplicate of the communicator. It needs MPI_THREAD_SERIALIZED, or
  * MPI_THREAD_MULTIPLE if the program calls MPI, or uses another such context, while a run is under
- * way. If MPI has not been started, cldag starts it, and finalizes it when the program exits. */
+ * way. If MPI has not been started, cldag starts it, and finalizes it when the program exits,
+ * unless a run has yet to end. */
 cldag_context *cldag_mpi_context_new(MPI_Comm communicator, const char *devices);
 
 #ifdef __GNUC__

@@ -181,13 +181,8 @@ static cldag_status execute(struct execution *execution)
 cldag_status request_execute(struct request *request)
 {
     struct execution execution = {.request = request, .context = request->graph->handle.context};
-    struct network *const network = execution.context->runner.network;
-    if (network)
-        network->is_in_use = true;
     execution.watch = watch_begin(execution.context);
     const cldag_status status = watch_end(&execution.watch, execute(&execution));
-    if (network)
-        network->is_in_use = false;
     request->control.meter = NULL;
     meter_free(&execution.meter);
     free(request->reason);

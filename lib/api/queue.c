@@ -19,6 +19,7 @@ static cldag_status enqueue(struct request *request, cldag_graph *graph)
     request->control.is_cancelled = context->is_closing;
     object_retain(&graph->graph.object);
     graph->runs++;
+    network_count_run(context->runner.network, 1);
     *(context->last_request ? &context->last_request->next : &context->first_request) = request;
     context->last_request = request;
     return CLDAG_OK;
@@ -41,6 +42,7 @@ static cldag_status take_turn(cldag_context *context, struct request *request)
     if (!request->next)
         context->last_request = NULL;
     request->graph->runs--;
+    network_count_run(context->runner.network, -1);
     object_release(&request->graph->graph.object);
     pthread_cond_broadcast(&context->changed);
     return status;

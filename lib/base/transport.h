@@ -4,6 +4,7 @@
 #define CLDAG_BASE_TRANSPORT_H
 
 #include <cldag.h>
+#include <stdatomic.h>
 
 /* Nothing here blocks, and one thread calls at a time. Each function that can fail gives NULL, or a
  * message that lasts until the next call. A request is freed by the test that finds it done. */
@@ -32,6 +33,9 @@ struct transport {
     const char *(*discard)(struct transport *self);
 
     void (*close)(struct transport *self);
+
+    /* libcldag adds to this count the runs that are queued or under way. It outlasts the link. */
+    atomic_size_t *all_runs;
 
     /* libcldag sets these. The link calls the function if it is about to go away, and that calls
      * `close` unless a run is under way. */

@@ -3,6 +3,7 @@
 
 #include <cldag-mpi.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct open_link {
     struct link link;
@@ -36,10 +37,15 @@ static int detach(MPI_Comm communicator, int key, void *value, void *unused)
     return MPI_SUCCESS;
 }
 
+static atomic_size_t all_runs;
+static pid_t starter; /* the process in which cldag started MPI */
+
+/* A rank that exits in the middle of a run would wait here for ever for the others, which wait for
+ * it. Unfinalized, it has died, and MPI ends them. A forked child is no rank. */
 static void finalize(void)
 {
     int is_finalized;
-    if (MPI_Finalized(&is_finalized) == MPI_SUCCESS && !is_finalized)
+    if (all_runs == 0 && getpid() == starter && MPI_Finalized(&is_finalized) == MPI_SUCCESS && !is_finalized)
         MPI_Finalize();
 }
 
@@ -53,6 +59,8 @@ static const char *start_mpi(void)
     MPI_Finalized(&is_finalized);
     if (is_finalized)
         return "MPI has been finalized";
+    if (!is_started)
+        starter = getpid();
     if (!is_started && (MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level) != MPI_SUCCESS ||
                         atexit(finalize) != 0))
         return "MPI cannot be started";
@@ -109,7 +117,7 @@ cldag_context *cldag_mpi_context_new(MPI_Comm communicator, const char *devices)
     if (!open)
         return cldag_context_join_(NULL, NULL, "out of host memory");
     *open =
-        (struct open_link){.link = {.transport.close = close_link, .communicator = MPI_COMM_NULL},
+        (struct open_link){.link = {.transport = {.close = close_link, .all_runs = &all_runs}, .communicator = MPI_COMM_NULL},
                            .key = MPI_KEYVAL_INVALID};
     cldag_link_equip(&open->link);
     if (connect(open, communicator))

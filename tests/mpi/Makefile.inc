@@ -14,6 +14,10 @@ tests_mpi_link_test_SOURCES = tests/mpi/link_test.c lib/mpi/link.c
 tests_mpi_link_test_LDADD = $(mpi_test_libs)
 tests_mpi_nodes_test_LDADD = $(mpi_test_libs) tests/layer/libtestlayer.la
 
+check_PROGRAMS += tests/mpi/exits tests/mpi/unlike_test
+tests_mpi_exits_LDADD = libcldag-mpi.la libcldag.la $(MPI_LIBS)
+tests_mpi_unlike_test_LDADD = $(mpi_test_libs)
+
 check_PROGRAMS += tests/mpi/random_test
 tests_mpi_random_test_SOURCES = tests/mpi/random_test.c $(libcldag_mpi_la_SOURCES)
 tests_mpi_random_test_LDADD = tests/mpi/libshared.la $(random_test_libs) $(MPI_LIBS)

@@ -24,6 +24,8 @@ for ranks in 2 3; do
     done
 done
 expect 0 '(totals: 2 passed, 0 failed.*){2}' on 2 tests/mpi/link_test
+expect 0 '(totals: 1 passed, 0 failed.*){2}' on 2 tests/mpi/unlike_test
+expect 7 'the child has exited' on 2 tests/mpi/exits
 OMPI_MCA_btl=self,tcp expect 0 '( 0 failed.*){2}' on 2 tests/mpi/failures_test
 
 expect 0 'over 3 devices is 6291456' on 3 examples/mpi_sum

@@ -34,21 +34,35 @@ struct kernel_table {
     ARRAY(struct limits) limits;
 };
 
+static cldag_status list_kernel(struct kernel *kernel, struct kernel_table *table)
+{
+    uint32_t number;
+    bool is_new;
+    TRY(numbering_get(&table->numbers, (uintptr_t)kernel, 0, &number, &is_new));
+    if (!is_new)
+        return CLDAG_OK;
+    const int64_t *const local = kernel->local_limit;
+    TRY(ARRAY_PUSH(&table->kernels, kernel));
+    return ARRAY_PUSH(&table->limits,
+                      (struct limits){{kernel->group_limit, kernel->safe_group,
+                                       kernel->can_be_wrapped, local[0], local[1], local[2]}});
+}
+
+/* Helpers are left out, since plans may differ in them. */
 static cldag_status list_kernels(const struct plan *plan, struct kernel_table *table)
 {
     ARRAY_EACH (const struct task, task, &plan->tasks) {
-        struct kernel *const kernel = task->kernel;
-        uint32_t number;
-        bool is_new = false;
-        if (kernel && !task->is_helper)
-            TRY(numbering_get(&table->numbers, (uintptr_t)kernel, 0, &number, &is_new));
-        if (!is_new)
+        if (task->is_helper)
             continue;
-        const int64_t *const local = kernel->local_limit;
-        TRY(ARRAY_PUSH(&table->kernels, kernel));
-        TRY(ARRAY_PUSH(&table->limits,
-                       (struct limits){{kernel->group_limit, kernel->safe_group,
-                                        kernel->can_be_wrapped, local[0], local[1], local[2]}}));
+        if (task->kernel)
+            TRY(list_kernel(task->kernel, table));
+        if (task->kind != TASK_REDUCE)
+            continue;
+        /* Whether these fit decides how a GPU reduces. */
+        const struct reduce_kernels *const kernels =
+            &((const cldag_node *)task->node)->launch.reduce;
+        TRY(list_kernel(kernels->elements[1], table));
+        TRY(list_kernel(kernels->partials[1], table));
     }
     return CLDAG_OK;
 }

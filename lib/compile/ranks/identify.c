@@ -77,6 +77,7 @@ void identify_plan(struct plan *plan)
 {
     uint64_t hash = 0;
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
+        /* For a launch, the last three are its local size. */
         const uint32_t facts[] = {instruction->operation, instruction->lane, instruction->task,
                                   instruction->buffer,    instruction->from, instruction->to};
         hash = hash_bytes(hash, facts, sizeof facts);

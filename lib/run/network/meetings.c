@@ -166,7 +166,7 @@ cldag_status network_time(struct network *network, void *bytes, size_t size, dou
 static void leave(void *owner)
 {
     struct network *const network = owner;
-    if (!network->transport || network->is_in_use)
+    if (!network->transport || network->runs > 0)
         return;
     const struct error before = *error_last();
     struct error unused = {0};
@@ -191,10 +191,19 @@ cldag_status network_new(struct transport *transport, struct network **network)
                                  .rank_count = transport->rank_count,
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
                                  .has_posted = PTHREAD_COND_INITIALIZER,
+                                 .all_runs = transport->all_runs,
                                  .statements = (struct statement *)(*network + 1)};
     transport->leave = leave;
     transport->owner = *network;
     return CLDAG_OK;
+}
+
+void network_count_run(struct network *network, int change)
+{
+    if (!network)
+        return;
+    network->runs += (size_t)change;
+    *network->all_runs += (size_t)change;
 }
 
 void network_free(struct network *network)

@@ -28,7 +28,8 @@ struct network {
     uint32_t rank, rank_count;
     pthread_mutex_t lock;         /* over the transport */
     struct statement *statements; /* of the last meeting */
-    atomic_bool is_in_use;        /* by a run */
+    atomic_size_t runs;           /* that are queued or under way */
+    atomic_size_t *all_runs;      /* as the transport's */
 
     /* The requests that a failed run has left. There is always room for all that are posted. */
     ARRAY(void *) abandoned;
@@ -48,6 +49,9 @@ cldag_status network_new(struct transport *transport, struct network **network);
 
 /* Waits until every rank leaves. Until then, the others' meetings fail. Accepts NULL. */
 void network_free(struct network *network);
+
+/* Counts a run that is queued, with 1, or that has ended, with -1. Accepts NULL. */
+void network_count_run(struct network *network, int change);
 
 /* ---- Messages (messages.c) ---- */
 
