@@ -1,6 +1,6 @@
 /* Prepares and examines the stand-in for a buffer; see lib/opencl/inspect.h, which has the same
  * steps and job. Each work-item takes chunks of one run of bytes. */
-enum { LAY, SCAN, LOAD, COMPARE, DIGEST };
+enum { LAY, SCAN, LOAD, PAD, COMPARE, DIGEST };
 enum { CHUNK = 64 };
 
 struct job {
@@ -9,6 +9,7 @@ struct job {
     ulong slab_shift;
     ulong usual, other, turn;
     ulong first_watched;
+    ulong element_size;
 };
 
 ulong ground_word(const struct job *job, ulong at)
@@ -38,8 +39,8 @@ ulong visit_words(const struct job *job, global uchar *copy, ulong begin, ulong 
     return ULONG_MAX;
 }
 
-ulong visit_bytes(const struct job *job, global uchar *copy, global const uchar *slab, ulong begin,
-                  ulong end, ulong *digest)
+ulong visit_bytes(const struct job *job, global uchar *copy, global const uchar *slab, ulong start,
+                  ulong begin, ulong end, ulong *digest)
 {
     ulong changed = ULONG_MAX;
     for (ulong at = begin; at < end; at++) {
@@ -47,6 +48,8 @@ ulong visit_bytes(const struct job *job, global uchar *copy, global const uchar 
             changed = min(changed, at);
         *digest = rotate((*digest ^ copy[at]) * 0x9E3779B97F4A7C15UL, 29UL);
         copy[at] = job->step == LOAD ? slab[at + job->slab_shift] : ground_byte(job, at);
+        if (job->step == PAD && (at - start) % job->element_size != 0)
+            copy[at] = job->usual >> at % 8 * 8;
     }
     return changed;
 }
@@ -63,8 +66,9 @@ kernel void cldag_inspect(global uchar *copy, global const uchar *slab, global u
         const ulong begin = start + i % run_chunks * CHUNK;
         const ulong end = min(begin + CHUNK, start + job.run_bytes);
         ulong digest = begin << 16 | job.slot;
-        const ulong changed = job.step <= SCAN ? visit_words(&job, copy, begin, end)
-                                               : visit_bytes(&job, copy, slab, begin, end, &digest);
+        const ulong changed = job.step <= SCAN
+                                  ? visit_words(&job, copy, begin, end)
+                                  : visit_bytes(&job, copy, slab, start, begin, end, &digest);
         if (job.step == DIGEST)
             atomic_add(findings, (uint)(digest * 0x9E3779B97F4A7C15UL >> 32));
         if (changed != ULONG_MAX)

@@ -45,7 +45,8 @@ static pid_t starter; /* the process in which cldag started MPI */
 static void finalize(void)
 {
     int is_finalized;
-    if (all_runs == 0 && getpid() == starter && MPI_Finalized(&is_finalized) == MPI_SUCCESS && !is_finalized)
+    if (all_runs == 0 && getpid() == starter && MPI_Finalized(&is_finalized) == MPI_SUCCESS &&
+        !is_finalized)
         MPI_Finalize();
 }
 
@@ -116,9 +117,9 @@ cldag_context *cldag_mpi_context_new(MPI_Comm communicator, const char *devices)
     struct open_link *const open = malloc(sizeof *open);
     if (!open)
         return cldag_context_join_(NULL, NULL, "out of host memory");
-    *open =
-        (struct open_link){.link = {.transport = {.close = close_link, .all_runs = &all_runs}, .communicator = MPI_COMM_NULL},
-                           .key = MPI_KEYVAL_INVALID};
+    *open = (struct open_link){.link = {.transport = {.close = close_link, .all_runs = &all_runs},
+                                        .communicator = MPI_COMM_NULL},
+                               .key = MPI_KEYVAL_INVALID};
     cldag_link_equip(&open->link);
     if (connect(open, communicator))
         return cldag_context_join_(&open->link.transport, devices, NULL);

@@ -11,6 +11,7 @@ enum inspection_step {
     INSPECT_SCAN, /* looks for bytes that differ from it */
 
     INSPECT_LOAD, /* copies from the slab */
+    INSPECT_PAD,  /* writes the usual ground, except to the first byte of each element */
     /* These two put the ground back. */
     INSPECT_COMPARE, /* looks for bytes that differ from the slab's */
     INSPECT_DIGEST   /* adds a hash of the bytes to the findings */
@@ -27,6 +28,7 @@ struct inspection {
     cl_ulong slab_shift;         /* from a place in the copy to the same in the slab */
     cl_ulong usual, other, turn; /* the ground is `other` before `turn`, and else `usual` */
     cl_ulong first_watched;      /* from which the findings count */
+    cl_ulong element_size;
 };
 
 struct inspected {

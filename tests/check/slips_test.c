@@ -37,7 +37,6 @@ static struct accusation read_accusation(void)
     return read;
 }
 
-/* Field case 20. */
 START_TEST(a_halo_that_is_too_narrow)
 {
     struct fixture fixture = open_for(_i);
@@ -58,7 +57,6 @@ START_TEST(a_halo_that_is_too_narrow)
 }
 END_TEST
 
-/* Field case 20. */
 START_TEST(a_write_through_an_input)
 {
     struct fixture fixture = open_for(_i);
@@ -80,6 +78,55 @@ START_TEST(swapped_axes_and_strays_that_a_minimum_or_maximum_hides)
         add_stray(&fixture, ways[i]);
         ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 0", "read element");
     }
+    apps_close(fixture);
+}
+END_TEST
+
+/* Whichever part comes first, the other has one of them. */
+START_TEST(a_slip_at_either_end_of_the_range)
+{
+    struct fixture fixture = open_for(_i);
+    for (int again = 0; again < 4; again++) {
+        add_stray(&fixture, 9 + again % 2);
+        ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 0", "read element");
+        ck_assert_int_eq(read_accusation().row, again % 2 ? ROWS - 1 : 0);
+    }
+    apps_close(fixture);
+}
+END_TEST
+
+START_TEST(a_stray_that_takes_only_likely_values)
+{
+    struct fixture fixture = open_for(_i);
+    add_stray(&fixture, 11);
+    ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 0", "read element");
+    ck_assert_int_eq(read_accusation().row, read_accusation().first_y - 1);
+    apps_close(fixture);
+}
+END_TEST
+
+static cldag_buffer *add_members(struct fixture *fixture, int way)
+{
+    cldag_buffer *buffers[3];
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffers[i] =
+            cldag_buffer_new(fixture->context, CLDAG_BYTES(i == 1 ? 16 : 8), CLDAG_SHAPE(N));
+    ADD_KERNEL(*fixture, "members", CLDAG_RANGE(N), cldag_overwrite(buffers[0], "[x]"),
+               cldag_overwrite(buffers[1], "[x]"), cldag_overwrite(buffers[2], "[x]"),
+               cldag_int(way));
+    return buffers[0];
+}
+
+START_TEST(padding_need_not_be_overwritten)
+{
+    struct fixture fixture = open_for(_i);
+    int found[N][2];
+    fixture_read(&fixture, add_members(&fixture, 0), found);
+    ASSERT_EACH(i, N, found[i][0] == (int)i % 100);
+    add_members(&fixture, 1);
+    ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 0", "unwritten");
+    add_members(&fixture, 2);
+    ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 2", "unwritten");
     apps_close(fixture);
 }
 END_TEST
@@ -192,6 +239,9 @@ Suite *test_suite(void)
     const TTest *const both_ways[] = {a_halo_that_is_too_narrow,
                                       a_write_through_an_input,
                                       swapped_axes_and_strays_that_a_minimum_or_maximum_hides,
+                                      a_slip_at_either_end_of_the_range,
+                                      a_stray_that_takes_only_likely_values,
+                                      padding_need_not_be_overwritten,
                                       a_write_outside_the_part,
                                       an_overwritten_element_that_is_left_alone,
                                       an_element_may_be_overwritten_by_any_item_that_declares_it,

@@ -14,6 +14,9 @@
 enum level { LEVEL_KERNEL, LEVEL_TEXTS, LEVEL_VARIANT, LEVELS };
 static const uint64_t most_guards[LEVELS] = {64, 4, 1};
 
+/* A variant's subject of this level counts nothing: it is the set of probes that are still owed. */
+enum { LEVEL_OWED = LEVELS + 1 };
+
 struct likeness {
     uint64_t hashes[LEVELS];
 };
@@ -62,8 +65,9 @@ static struct likeness likeness_of(const struct plan *plan, const struct task *t
     return (struct likeness){{kernel, texts, hash_number(texts, rest)}};
 }
 
-static cldag_status count_one(struct checker *checker, enum level level, uint64_t hash,
-                              uint64_t *count)
+/* The count lasts until another subject is added. */
+static cldag_status add_subject(struct checker *checker, unsigned level, uint64_t hash,
+                                uint64_t **count)
 {
     uint32_t number;
     bool is_new;
@@ -71,23 +75,58 @@ static cldag_status count_one(struct checker *checker, enum level level, uint64_
     TRY(numbering_get(&checker->subjects, level, hash, &number, &is_new));
     if (is_new)
         checker->counts.items[checker->counts.count++] = 0;
-    *count = ++checker->counts.items[number];
+    *count = &checker->counts.items[number];
     return CLDAG_OK;
 }
 
-static bool wants_guard(const struct checker *checker, const struct plan *plan,
-                        const struct task *task)
+static cldag_status count_one(struct checker *checker, unsigned level, uint64_t hash)
 {
-    if (((const struct kernel *)task->kernel)->traits & TRAIT_SIDE_EFFECTS)
-        return false;
-    const struct likeness likeness = likeness_of(plan, task);
-    for (enum level level = 0; level < LEVELS; level++) {
-        uint32_t number;
-        if (numbering_find(&checker->subjects, level, likeness.hashes[level], &number) &&
-            checker->counts.items[number] >= most_guards[level])
+    uint64_t *count;
+    TRY(add_subject(checker, level, hash, &count));
+    ++*count;
+    return CLDAG_OK;
+}
+
+static uint64_t count_of(const struct checker *checker, unsigned level, uint64_t hash)
+{
+    uint32_t number;
+    return numbering_find(&checker->subjects, level, hash, &number) ? checker->counts.items[number]
+                                                                    : 0;
+}
+
+static bool is_new_variant(const struct checker *checker, const struct likeness *likeness)
+{
+    for (enum level level = 0; level < LEVELS; level++)
+        if (count_of(checker, level, likeness->hashes[level]) >= most_guards[level])
             return false;
-    }
     return true;
+}
+
+/* The probes that would lie at a corner of the whole range, where kernels have special cases. */
+static probe_set corners_of(const struct task *task, const struct box *items)
+{
+    bool is_first = true;
+    bool is_last = true;
+    for (int d = 0; d < DIMENSIONS; d++) {
+        is_first &= items->begin[d] == task->range->begin[d];
+        is_last &= items->end[d] == task->range->end[d];
+    }
+    return (probe_set)is_first << PROBE_FIRST_CORNER | (probe_set)is_last << PROBE_LAST_CORNER;
+}
+
+/* The first part to come is tried in its middle, and each corner by the part that has it. */
+static probe_set guard_probes(const struct checker *checker, const struct plan *plan,
+                              const struct instruction *member)
+{
+    const struct task *const task = &plan->tasks.items[member->task];
+    if (((const struct kernel *)task->kernel)->traits & TRAIT_SIDE_EFFECTS)
+        return 0;
+    const struct likeness likeness = likeness_of(plan, task);
+    const probe_set owed =
+        is_new_variant(checker, &likeness)
+            ? all_probes(QUICK_PROBES)
+            : (probe_set)count_of(checker, LEVEL_OWED, likeness.hashes[LEVEL_VARIANT]);
+    return owed & (1U << PROBE_MIDDLE | corners_of(task, &member->box));
 }
 
 /* A node's part has a subject of its own, whose count is of the executions that were let through.
@@ -104,18 +143,16 @@ static cldag_status find_due(struct checker *checker, const struct plan *plan,
 {
     *is_due = false;
     if (checker->mode == CHECK_GUARD) {
-        for (uint32_t i = 0; !*is_due && i < member_count(plan, launch); i++)
-            *is_due =
-                wants_guard(checker, plan, &plan->tasks.items[member_at(plan, launch, i).task]);
+        for (uint32_t i = 0; !*is_due && i < member_count(plan, launch); i++) {
+            const struct instruction member = member_at(plan, launch, i);
+            *is_due = guard_probes(checker, plan, &member) != 0;
+        }
         return CLDAG_OK;
     }
-    uint32_t number;
     const uint64_t subject = part_subject(plan, launch);
-    uint64_t passed = numbering_find(&checker->subjects, LEVELS, subject, &number)
-                          ? checker->counts.items[number]
-                          : 0;
+    const uint64_t passed = count_of(checker, LEVELS, subject);
     *is_due = (passed & (passed + 1)) == 0;
-    return *is_due ? CLDAG_OK : count_one(checker, LEVELS, subject, &passed);
+    return *is_due ? CLDAG_OK : count_one(checker, LEVELS, subject);
 }
 
 cldag_status checker_is_due(struct checker *checker, const struct plan *plan,
@@ -128,21 +165,23 @@ cldag_status checker_is_due(struct checker *checker, const struct plan *plan,
 }
 
 /* Without a local size the kernel cannot tell what it gets, and a CPU's driver builds for each. */
-static cldag_status try_probes(const struct trial *setting, bool is_thorough)
+static cldag_status try_probes(const struct trial *setting, probe_set probes, bool *is_slow)
 {
+    const bool is_thorough = setting->runner->checker.mode == CHECK_ALL;
     const struct task *const task = &setting->binding->plan->tasks.items[setting->launch.task];
     const bool is_on_gpu =
         setting->runner->driver.machine.devices[lane_device(setting->launch.lane)].kind ==
         CLDAG_DEVICE_GPU;
     int64_t unit[DIMENSIONS];
-    struct box tried[THOROUGH_PROBES];
-    double seconds = 0;
+    struct box tried[THOROUGH_PROBES] = {0};
+    *is_slow = false;
     for (int d = 0; d < DIMENSIONS; d++)
         unit[d] = max_i64(task->local[d], 1);
-    for (int number = 0; is_thorough ? number < THOROUGH_PROBES
-                                     : number < QUICK_PROBES && seconds < SLOW_PROBE_SECONDS;
-         number++) {
+    for (int number = 0; number < THOROUGH_PROBES && !*is_slow; number++) {
+        if (!(probes >> number & 1))
+            continue;
         struct trial trial = *setting;
+        trial.tries_ones = is_thorough || number == PROBE_MIDDLE;
         trial.launch.box = tried[number] = probe_at(&setting->launch.box, unit, number);
         for (int d = 0; d < DIMENSIONS; d++)
             trial.launch.local[d] = (uint32_t)(is_on_gpu ? task->local[d] : unit[d]);
@@ -152,11 +191,13 @@ static cldag_status try_probes(const struct trial *setting, bool is_thorough)
         if (first_equal < number)
             continue;
         bool has_room = false;
+        double seconds = 0;
         cldag_status status = trial_open(&trial, &has_room);
         if (status == CLDAG_OK && has_room)
             status = trial_judge(&trial, &seconds);
         trial_close(&trial);
         TRY(status);
+        *is_slow = !is_thorough && seconds >= SLOW_PROBE_SECONDS;
         if (is_thorough && !has_room && number < QUICK_PROBES)
             return FAIL(CLDAG_ERROR_MEMORY, "CLDAG_CHECK=1 lacks the device memory for copies of "
                                             "the rows that a few work-items touch");
@@ -172,18 +213,23 @@ static cldag_status guard(struct checker *checker, const struct trial *setting)
     if (checker->failed_run == setting->runner->runs &&
         checker->failed_variant == likeness.hashes[LEVEL_VARIANT])
         return FAIL(checker->failure.status, "%s", checker->failure.message);
-    if (!wants_guard(checker, plan, task))
+    const probe_set probes = guard_probes(checker, plan, &setting->launch);
+    if (probes == 0)
         return CLDAG_OK;
-    const cldag_status status = try_probes(setting, false);
+    bool is_slow;
+    const cldag_status status = try_probes(setting, probes, &is_slow);
     if (status != CLDAG_OK) {
         checker->failed_run = setting->runner->runs;
         checker->failed_variant = likeness.hashes[LEVEL_VARIANT];
         checker->failure = *error_last();
         return status;
     }
-    uint64_t count;
-    for (enum level level = 0; level < LEVELS; level++)
-        TRY(count_one(checker, level, likeness.hashes[level], &count));
+    const bool is_first = probes >> PROBE_MIDDLE & 1;
+    uint64_t *owed;
+    TRY(add_subject(checker, LEVEL_OWED, likeness.hashes[LEVEL_VARIANT], &owed));
+    *owed = is_slow ? 0 : (is_first ? all_probes(QUICK_PROBES) : *owed) & ~probes;
+    for (enum level level = 0; is_first && level < LEVELS; level++)
+        TRY(count_one(checker, level, likeness.hashes[level]));
     return CLDAG_OK;
 }
 
@@ -209,11 +255,10 @@ cldag_status checker_try(struct runner *runner, const struct binding *binding,
                                                submission->waits, NULL}));
     TRY(queue_finish_device(&runner->driver, lane_device(member->lane)));
     if (is_thorough)
-        TRY(try_probes(&setting, true));
-    uint64_t count;
+        TRY(try_probes(&setting, all_probes(THOROUGH_PROBES), &(bool){0}));
     pthread_mutex_lock(&checker->lock);
     const cldag_status status =
-        is_thorough ? count_one(checker, LEVELS, part_subject(binding->plan, member), &count)
+        is_thorough ? count_one(checker, LEVELS, part_subject(binding->plan, member))
                     : guard(checker, &setting);
     pthread_mutex_unlock(&checker->lock);
     return status;

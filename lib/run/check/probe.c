@@ -3,10 +3,7 @@
 #include "base/hash.h"
 
 enum {
-    MIDDLE,
-    FIRST_CORNER,
-    LAST_CORNER,
-    WHOLE,
+    WHOLE = QUICK_PROBES,
     FIRST_HALF, /* two for each dimension */
     FIRST_SCATTERED = FIRST_HALF + 2 * DIMENSIONS
 };
@@ -22,10 +19,10 @@ static struct span span_at(int64_t units, int64_t unit, int dimension, int numbe
     static const int64_t small_items[DIMENSIONS] = {16, 4, 2};
     static const int64_t middle_eighths[DIMENSIONS] = {4, 3, 5};
     const int64_t small = max_i64(min_i64(small_items[dimension] / unit, units / 2), 1);
-    if (number == MIDDLE)
+    if (number == PROBE_MIDDLE)
         return (struct span){(units - small) * middle_eighths[dimension] / 8, small};
     if (number < WHOLE)
-        return (struct span){number == FIRST_CORNER ? 0 : units - small, small};
+        return (struct span){number == PROBE_FIRST_CORNER ? 0 : units - small, small};
     if (number >= FIRST_SCATTERED) {
         const int64_t count = number % 2 ? 1 : small;
         const uint64_t random = hash_number((uint64_t)number, (uint64_t)dimension);

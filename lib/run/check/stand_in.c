@@ -1,4 +1,5 @@
 /* Decides what each stand-in of a trial holds, and allocates it. */
+#include "base/type.h"
 #include "run/check/trial.h"
 #include "source/kernel.h"
 
@@ -36,6 +37,8 @@ static cldag_status list_stand_ins(struct trial *trial)
             TRY(ARRAY_PUSH(&trial->stand_ins, (struct stand_in){.buffer = buffer, .position = i}));
         struct stand_in *const stand_in = find(trial, buffer);
         stand_in->is_constant |= kernel->parameters.items[i].kind == PARAMETER_CONSTANT;
+        stand_in->may_be_padded |= stand_in_buffer(trial, stand_in)->scalar_type == 0 &&
+                                   !type_is_dense(kernel->parameters.items[i].type_name);
         trial->arguments[i] = &stand_in->copy;
     }
     return CLDAG_OK;

@@ -4,23 +4,24 @@
 
 #include <string.h>
 
-/* Two values, repeated to fill a word. Numbers are far apart, so that a sum, a minimum and a
+/* Values repeated to fill a word. The first two are far apart, so that a sum, a minimum and a
  * maximum all show them. Integers are small, since a kernel that strays may use one as an index. */
 static const uint64_t *grounds_of(const struct plan_buffer *buffer)
 {
-    static const uint64_t grounds[][2] = {
-        [0] = {0, 0x4141414141414141},
-        [CLDAG_CHAR] = {0, 0x7F7F7F7F7F7F7F7F},
-        [CLDAG_UCHAR] = {0, 0xFFFFFFFFFFFFFFFF},
-        [CLDAG_SHORT] = {0, 0x00FF00FF00FF00FF},
-        [CLDAG_USHORT] = {0, 0x00FF00FF00FF00FF},
-        [CLDAG_INT] = {0, 0x000000FF000000FF},
-        [CLDAG_UINT] = {0, 0x000000FF000000FF},
-        [CLDAG_LONG] = {0, 0xFF},
-        [CLDAG_ULONG] = {0, 0xFF},
-        [CLDAG_HALF] = {0xD640D640D640D640, 0x5B495B495B495B49},   /* -100, 233 */
-        [CLDAG_FLOAT] = {0xD3682C35D3682C35, 0x552E4B1B552E4B1B},  /* -10^12, 10^13 */
-        [CLDAG_DOUBLE] = {0xC4B52D02C7E14AF6, 0x44EA784379D99DB4}, /* -10^23, 10^24 */
+    static const uint64_t grounds[][GROUNDS] = {
+        [0] = {0, 0x4141414141414141, 0x0000000100000001},
+        [CLDAG_CHAR] = {0, 0x7F7F7F7F7F7F7F7F, 0x0101010101010101},
+        [CLDAG_UCHAR] = {0, 0xFFFFFFFFFFFFFFFF, 0x0101010101010101},
+        [CLDAG_SHORT] = {0, 0x00FF00FF00FF00FF, 0x0001000100010001},
+        [CLDAG_USHORT] = {0, 0x00FF00FF00FF00FF, 0x0001000100010001},
+        [CLDAG_INT] = {0, 0x000000FF000000FF, 0x0000000100000001},
+        [CLDAG_UINT] = {0, 0x000000FF000000FF, 0x0000000100000001},
+        [CLDAG_LONG] = {0, 0xFF, 1},
+        [CLDAG_ULONG] = {0, 0xFF, 1},
+        /* -100 and 233; -10^12 and 10^13; -10^23 and 10^24 */
+        [CLDAG_HALF] = {0xD640D640D640D640, 0x5B495B495B495B49, 0x3C003C003C003C00},
+        [CLDAG_FLOAT] = {0xD3682C35D3682C35, 0x552E4B1B552E4B1B, 0x3F8000003F800000},
+        [CLDAG_DOUBLE] = {0xC4B52D02C7E14AF6, 0x44EA784379D99DB4, 0x3FF0000000000000},
     };
     return grounds[buffer->scalar_type];
 }
@@ -70,15 +71,23 @@ static cldag_status inspect(const struct trial *trial, const struct stand_in *st
                                           .run_pitch = pattern.run_pitch,
                                           .plane_pitch = pattern.plane_pitch,
                                           .slab_shift = origin - allocation_origin(slab),
-                                          .usual =
-                                              trial->is_on_zeros ? zeros_of(buffer) : grounds[0],
-                                          .other = grounds[1],
+                                          .usual = trial->is_on_zeros ? zeros_of(buffer)
+                                                                      : grounds[GROUND_LOW],
+                                          .other = grounds[trial->other],
                                           .turn = first_watched + (size_t)max_i64(turn, 0),
-                                          .first_watched = first_watched};
+                                          .first_watched = first_watched,
+                                          .element_size = buffer->element_size};
     return queue_inspect(
         &trial->runner->driver, lane_device(trial->launch.lane), trial->queue,
         (struct inspected){stand_in->copy.memory, slab->memory, trial->findings.memory},
         &inspection);
+}
+
+static enum inspection_step step_for(enum role role, bool is_after)
+{
+    if (is_after)
+        return role == ROLE_INPUT ? INSPECT_COMPARE : INSPECT_DIGEST;
+    return role == ROLE_OVERWRITTEN ? INSPECT_PAD : INSPECT_LOAD;
 }
 
 static cldag_status visit(const struct trial *trial, const struct stand_in *stand_in, int64_t turn,
@@ -94,10 +103,9 @@ static cldag_status visit(const struct trial *trial, const struct stand_in *stan
     if (!is_after)
         TRY(inspect(trial, stand_in, turn, INSPECT_LAY, watched));
     ARRAY_EACH (const struct region, region, &stand_in->regions) {
-        const enum inspection_step examination =
-            region->value == ROLE_INPUT ? INSPECT_COMPARE : INSPECT_DIGEST;
-        if (region->value != ROLE_NONE && (is_after || region->value != ROLE_OVERWRITTEN))
-            TRY(inspect(trial, stand_in, turn, is_after ? examination : INSPECT_LOAD,
+        const enum inspection_step step = step_for((enum role)region->value, is_after);
+        if (region->value != ROLE_NONE && (step != INSPECT_PAD || stand_in->may_be_padded))
+            TRY(inspect(trial, stand_in, turn, step,
                         stride_pattern_of(&view, &view, &region->box)));
     }
     return is_after ? inspect(trial, stand_in, turn, INSPECT_SCAN, watched) : CLDAG_OK;

@@ -14,10 +14,15 @@ enum role {
     ROLE_OVERWRITTEN /* by no other item, so it starts as ground */
 };
 
+/* Ones are for kernels that treat all outlandish values alike, as a filter that keeps edges does.
+ */
+enum ground { GROUND_LOW, GROUND_HIGH, GROUND_ONES, GROUNDS };
+
 struct stand_in {
     uint32_t buffer;
-    uint32_t position; /* of its first argument */
-    bool is_constant;  /* so it has no room for padding */
+    uint32_t position;  /* of its first argument */
+    bool is_constant;   /* so it has no room for padding */
+    bool may_be_padded; /* its elements, so that a kernel need not write all their bytes */
     struct region_map roles;
     region_list regions; /* the same as a list */
 
@@ -35,8 +40,10 @@ struct trial {
     struct instruction launch; /* of one task, on the probe's items */
     const uint64_t *iterations;
     cl_command_queue queue;
+    bool tries_ones;
     bool pads_front; /* which takes a wrapper, and so perhaps a build */
 
+    enum ground other; /* which is compared with the low one */
     ARRAY(struct stand_in) stand_ins;
     const struct allocation **arguments;
     struct allocation findings;
@@ -55,7 +62,7 @@ bool trial_may_add_floats(const struct trial *trial);
 /* The watched bytes of all the stand-ins, one after another. */
 int64_t trial_watched_bytes(const struct trial *trial);
 
-/* Runs the items and waits. The first `turn` of those bytes have the second of the two grounds. */
+/* Runs the items and waits. The first `turn` of those bytes have the other ground. */
 cldag_status trial_run(struct trial *trial, int64_t turn);
 
 static inline const struct plan_buffer *stand_in_buffer(const struct trial *trial,

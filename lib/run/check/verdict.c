@@ -90,8 +90,8 @@ static cldag_status run_on(struct trial *trial, int64_t turn, uint32_t *digest)
     return CLDAG_OK;
 }
 
-/* The outputs have the digest `usual` on the first ground, and another on the second. So somewhere
- * between, one more byte of the second changes them. */
+/* The outputs have the digest `usual` on the low ground, and another on the other one. So somewhere
+ * between, one more byte of the other changes them. */
 static cldag_status trace_read(struct trial *trial, uint32_t usual)
 {
     int64_t same = 0;
@@ -121,11 +121,15 @@ cldag_status trial_judge(struct trial *trial, double *seconds)
     uint32_t usual;
     uint32_t other;
     TRY(run_on(trial, 0, &usual));
-    const int64_t began = clock_nanoseconds();
-    TRY(run_on(trial, trial_watched_bytes(trial), &other));
-    *seconds = (double)(clock_nanoseconds() - began) / NANOSECONDS_PER_SECOND;
-    if (usual != other)
-        TRY(trace_read(trial, usual));
+    const enum ground last = trial->tries_ones ? GROUND_ONES : GROUND_HIGH;
+    for (enum ground ground = GROUND_HIGH; ground <= last; ground++) {
+        const int64_t began = clock_nanoseconds();
+        trial->other = ground;
+        TRY(run_on(trial, trial_watched_bytes(trial), &other));
+        *seconds = (double)(clock_nanoseconds() - began) / NANOSECONDS_PER_SECOND;
+        if (usual != other)
+            TRY(trace_read(trial, usual));
+    }
     trial->is_on_zeros = trial_may_add_floats(trial);
     return trial->is_on_zeros ? run_on(trial, 0, &other) : CLDAG_OK;
 }

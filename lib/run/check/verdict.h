@@ -3,7 +3,7 @@
 
 #include "run/check/trial.h"
 
-/* Runs an open trial on both grounds. It fails, naming the argument and the element, if the items
+/* Runs an open trial on each ground. It fails, naming the argument and the element, if the items
  * change what they did not declare, or if their results depend on the ground. `seconds` is the time
  * of one run that had nothing to build. */
 cldag_status trial_judge(struct trial *trial, double *seconds);
