@@ -14,8 +14,9 @@ tests_mpi_link_test_SOURCES = tests/mpi/link_test.c lib/mpi/link.c
 tests_mpi_link_test_LDADD = $(mpi_test_libs)
 tests_mpi_nodes_test_LDADD = $(mpi_test_libs) tests/layer/libtestlayer.la
 
-check_PROGRAMS += tests/mpi/exits tests/mpi/unlike_test
+check_PROGRAMS += tests/mpi/exits tests/mpi/sweep_test tests/mpi/unlike_test
 tests_mpi_exits_LDADD = libcldag-mpi.la libcldag.la $(MPI_LIBS)
+tests_mpi_sweep_test_LDADD = $(mpi_test_libs) tests/layer/libtestlayer.la
 tests_mpi_unlike_test_LDADD = $(mpi_test_libs)
 
 check_PROGRAMS += tests/mpi/random_test

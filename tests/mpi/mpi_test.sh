@@ -24,7 +24,9 @@ for ranks in 2 3; do
     done
 done
 expect 0 '(totals: 2 passed, 0 failed.*){2}' on 2 tests/mpi/link_test
-expect 0 '(totals: 1 passed, 0 failed.*){2}' on 2 tests/mpi/unlike_test
+for program in sweep unlike; do
+    expect 0 '(totals: 1 passed, 0 failed.*){2}' on 2 "tests/mpi/${program}_test"
+done
 expect 7 'the child has exited' on 2 tests/mpi/exits
 OMPI_MCA_btl=self,tcp expect 0 '( 0 failed.*){2}' on 2 tests/mpi/failures_test
 
