@@ -7,21 +7,27 @@ struct job {
     ulong step, slot;
     ulong offset, run_bytes, runs, planes, run_pitch, plane_pitch;
     ulong slab_shift;
-    ulong usual, other, turn;
+    ulong usual, other, turn, grain;
     ulong first_watched;
     ulong element_size;
 };
+
+/* It varies with the place and the buffer, so that a stray copy of it shows. */
+ulong other_word(const struct job *job, ulong at)
+{
+    return job->other ^ job->grain * ((at / 8 + (job->slot << 32)) * 0x9E3779B97F4A7C15UL >> 58);
+}
 
 ulong ground_word(const struct job *job, ulong at)
 {
     const ulong others = sub_sat(job->turn, at);
     const ulong mask = others < 8 ? (1UL << 8 * others) - 1 : ULONG_MAX;
-    return (job->other & mask) | (job->usual & ~mask);
+    return (other_word(job, at) & mask) | (job->usual & ~mask);
 }
 
 uchar ground_byte(const struct job *job, ulong at)
 {
-    return (at < job->turn ? job->other : job->usual) >> at % 8 * 8;
+    return (at < job->turn ? other_word(job, at) : job->usual) >> at % 8 * 8;
 }
 
 /* These two give the first byte that was changed, or ULONG_MAX. */

@@ -27,6 +27,7 @@ struct inspection {
     cl_ulong offset, run_bytes, runs, planes, run_pitch, plane_pitch;
     cl_ulong slab_shift;         /* from a place in the copy to the same in the slab */
     cl_ulong usual, other, turn; /* the ground is `other` before `turn`, and else `usual` */
+    cl_ulong grain;              /* up to 63 times this varies each word of `other` */
     cl_ulong first_watched;      /* from which the findings count */
     cl_ulong element_size;
 };

@@ -21,6 +21,8 @@ static const char source[] =
     "    if (way == 10) out[AT(Y, X)] = in[AT(Y == 0 ? 47 : Y, X)];\n"
     "    if (way == 11 && Y > 0 && fabs(in[AT(Y - 1, X)]) < 1e6f) out[AT(Y, X)] += 1;\n"
     "}\n"
+    "kernel void mirror(global const float *in, global float *out)\n"
+    "{ out[AT(47 - Y, 63 - X)] = in[AT(47 - Y, 63 - X) ^ (in == out ? 8 : 0)]; }\n"
     "struct padded { int large; char small; };\n"
     "kernel void members(global struct padded *out, global int3 *three, global int2 *two,\n"
     "                    int way)\n"

@@ -105,6 +105,20 @@ START_TEST(a_stray_that_takes_only_likely_values)
 }
 END_TEST
 
+START_TEST(a_copy_that_strays_at_both_ends)
+{
+    struct fixture fixture = open_for(_i);
+    for (int in_place = 0; in_place < 2; in_place++) {
+        cldag_buffer *const in = new_grid(&fixture);
+        cldag_buffer *const out = in_place ? in : new_grid(&fixture);
+        ADD_KERNEL(fixture, "mirror", CLDAG_RANGE(COLUMNS / 4, ROWS / 4), cldag_in(in, "[y][x]"),
+                   cldag_out(out, "[y][x]"));
+        ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "write element", "outside");
+    }
+    apps_close(fixture);
+}
+END_TEST
+
 static cldag_buffer *add_members(struct fixture *fixture, int way)
 {
     cldag_buffer *buffers[3];
@@ -241,6 +255,7 @@ Suite *test_suite(void)
                                       swapped_axes_and_strays_that_a_minimum_or_maximum_hides,
                                       a_slip_at_either_end_of_the_range,
                                       a_stray_that_takes_only_likely_values,
+                                      a_copy_that_strays_at_both_ends,
                                       padding_need_not_be_overwritten,
                                       a_write_outside_the_part,
                                       an_overwritten_element_that_is_left_alone,

@@ -44,6 +44,14 @@ bool trial_may_add_floats(const struct trial *trial)
     return false;
 }
 
+/* The lowest bit of each number in a word of the high ground. The ones stay exact. */
+static uint64_t grain_of(const struct trial *trial, const struct stand_in *stand_in)
+{
+    const struct plan_buffer *const buffer = stand_in_buffer(trial, stand_in);
+    const size_t size = buffer->scalar_type ? buffer->element_size : 1;
+    return trial->other == GROUND_HIGH ? UINT64_MAX / (UINT64_MAX >> (64 - 8 * size)) : 0;
+}
+
 int64_t trial_watched_bytes(const struct trial *trial)
 {
     int64_t bytes = 0;
@@ -75,6 +83,7 @@ static cldag_status inspect(const struct trial *trial, const struct stand_in *st
                                                                       : grounds[GROUND_LOW],
                                           .other = grounds[trial->other],
                                           .turn = first_watched + (size_t)max_i64(turn, 0),
+                                          .grain = grain_of(trial, stand_in),
                                           .first_watched = first_watched,
                                           .element_size = buffer->element_size};
     return queue_inspect(
