@@ -59,6 +59,12 @@ struct footprint_boxes {
 void footprint_evaluate(const struct footprint *footprint, const struct box *items,
                         const int64_t local[DIMENSIONS], struct footprint_boxes *boxes);
 
+/* Where a kernel would get to if it did not keep to the buffer: one past the furthest element of
+ * `items`, counted from the first, with no index dropped. It may pass any integer, and is 0 if they
+ * touch nothing. */
+double footprint_reach(const struct footprint *footprint, const struct box *items,
+                       const int64_t local[DIMENSIONS]);
+
 /* Where to look for a clean cut when bounds divide, as in [x/4]. Gives the nearest id strictly
  * beyond `id` in `direction` (1 or -1), along one range dimension, at which some dividing bound has
  * another value than at the id just below. Gives -1 if no bound of that dimension divides or there

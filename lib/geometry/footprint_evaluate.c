@@ -1,5 +1,6 @@
 #include "geometry/footprint_form.h"
 
+#include <math.h>
 #include <string.h>
 
 bool footprint_is_anywhere(const struct footprint *footprint)
@@ -105,13 +106,21 @@ static void add_product(const struct pieces pieces[DIMENSIONS], struct footprint
             }
 }
 
+static bool keep_term_items(const struct footprint *footprint, const struct bracket *term,
+                            const int64_t local[DIMENSIONS], struct box *items)
+{
+    for (int d = 0; d < footprint->dimensions; d++)
+        if (!keep_live_items(&term[d], local, items))
+            return false;
+    return true;
+}
+
 static void add_term(const struct footprint *footprint, const struct bracket *term,
                      struct box items, const int64_t local[DIMENSIONS],
                      struct footprint_boxes *boxes)
 {
-    for (int d = 0; d < footprint->dimensions; d++)
-        if (!keep_live_items(&term[d], local, &items))
-            return;
+    if (!keep_term_items(footprint, term, local, &items))
+        return;
     struct pieces pieces[DIMENSIONS];
     for (int d = 0; d < DIMENSIONS; d++)
         pieces[d] = d < footprint->dimensions
@@ -134,6 +143,31 @@ void footprint_evaluate(const struct footprint *footprint, const struct box *ite
     }
     for (int i = 0; i < footprint->bracket_count; i += footprint->dimensions)
         add_term(footprint, &footprint->brackets[i], *items, local, boxes);
+}
+
+static double term_reach(const struct footprint *footprint, const struct bracket *term,
+                         struct box items, const int64_t local[DIMENSIONS])
+{
+    if (!keep_term_items(footprint, term, local, &items))
+        return 0;
+    double last = 0;
+    for (int d = 0; d < footprint->dimensions; d++) {
+        const int64_t size = footprint->buffer_size[d];
+        const int64_t end = hull(&term[d], &items, local).end;
+        const bool stays_inside = term[d].edge == EDGE_WRAP || term[d].edge == EDGE_CLAMP;
+        last = last * (double)size + (double)((stays_inside ? min_i64(end, size) : end) - 1);
+    }
+    return last + 1;
+}
+
+double footprint_reach(const struct footprint *footprint, const struct box *items,
+                       const int64_t local[DIMENSIONS])
+{
+    double reach = 0;
+    for (int i = 0; footprint && !box_is_empty(items) && i < footprint->bracket_count;
+         i += footprint->dimensions)
+        reach = fmax(reach, term_reach(footprint, &footprint->brackets[i], *items, local));
+    return reach;
 }
 
 /* footprint_next_step for one bound, over `size` items of which `width` share each id. */

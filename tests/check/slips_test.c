@@ -233,6 +233,22 @@ START_TEST(checking_sees_past_both_ends_of_a_buffer)
 }
 END_TEST
 
+START_TEST(checking_survives_a_range_far_larger_than_the_buffer)
+{
+    struct fixture fixture = open_for(THOROUGH);
+    cldag_buffer *const in = new_grid(&fixture);
+    cldag_buffer *const out = new_grid(&fixture);
+    ADD_KERNEL(fixture, "stray", CLDAG_RANGE(COLUMNS, 1 << 17), cldag_in(in, "[y][x]"),
+               cldag_out(out, "[y][x]"), cldag_int(-1));
+    ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 1", "write past the end");
+    /* This one checks its bounds. */
+    ADD_KERNEL(fixture, "shift", CLDAG_RANGE(COLUMNS, 4 * ROWS), cldag_in(in, "[y][x]"),
+               cldag_overwrite(out, "[y][x]"), cldag_int(0), cldag_int(0));
+    ASSERT_OK(cldag_run(fixture.graph));
+    apps_close(fixture);
+}
+END_TEST
+
 START_TEST(checking_looks_at_later_iterations_too)
 {
     struct fixture fixture = open_for(THOROUGH);
@@ -263,6 +279,7 @@ Suite *test_suite(void)
                                       a_footprint_may_be_true_only_of_the_real_data,
                                       trials_leave_the_real_buffers_alone};
     Suite *const suite = SUITE_OF("slips", checking_sees_past_both_ends_of_a_buffer,
+                                  checking_survives_a_range_far_larger_than_the_buffer,
                                   checking_looks_at_later_iterations_too);
     TCase *const cases = tcase_create("both ways");
     for (size_t i = 0; i < COUNT_OF(both_ways); i++)

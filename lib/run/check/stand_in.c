@@ -3,10 +3,15 @@
 #include "run/check/trial.h"
 #include "source/kernel.h"
 
+#include <math.h>
+
 /* Far from the declared elements, the ground reaches as far as the device streams in this time. */
 #define WATCHING_SECONDS 2.5e-3
 
 enum { LEAST_MARGIN = 8 << 20, LEAST_PADDING = 4 << 10, MOST_PADDING = 1 << 20 };
+
+/* A kernel whose footprint goes further past a buffer's end is taken to check its bounds. */
+enum { LONGEST_OVERRUN = 1 << 30 };
 
 static const struct task *trial_task(const struct trial *trial)
 {
@@ -114,6 +119,30 @@ static cldag_status find_declared(const struct trial *trial, struct stand_in *st
     return CLDAG_OK;
 }
 
+static int64_t buffer_bytes(const struct trial *trial, const struct stand_in *stand_in)
+{
+    return plan_box_bytes(trial->binding->plan, stand_in->buffer,
+                          &stand_in_buffer(trial, stand_in)->extent);
+}
+
+/* With too large a range, or one whose axes are swapped, a kernel runs far past the end. */
+static void find_reach(const struct trial *trial, struct stand_in *stand_in)
+{
+    const struct task *const task = trial_task(trial);
+    const double size = (double)buffer_bytes(trial, stand_in);
+    double reach = 0;
+    for (uint32_t i = 0; i < task->argument_count; i++) {
+        const struct task_argument *const argument = plan_argument(trial->binding->plan, task, i);
+        if (trial->arguments[i] == &stand_in->copy)
+            reach = fmax(reach,
+                         fmax(footprint_reach(argument->reads, &trial->launch.box, task->local),
+                              footprint_reach(argument->writes, &trial->launch.box, task->local)));
+    }
+    reach *= (double)stand_in_buffer(trial, stand_in)->element_size;
+    const bool overruns = reach > size && reach - size <= LONGEST_OVERRUN && !stand_in->is_constant;
+    stand_in->reach = (int64_t)(overruns ? reach : size);
+}
+
 static int64_t align_down(int64_t bytes)
 {
     return bytes & -(int64_t)ORIGIN_ALIGNMENT;
@@ -135,10 +164,13 @@ static int64_t lay_out(const struct trial *trial, struct stand_in *stand_in, int
             ? 0
             : min_i64(2 * plan_row_bytes(plan, stand_in->buffer) + LEAST_PADDING, MOST_PADDING);
     const int64_t first = trial->pads_front && can_shift ? -padding : 0;
-    const int64_t last =
-        plan_box_bytes(plan, stand_in->buffer, &stand_in_buffer(trial, stand_in)->extent) + padding;
-    stand_in->watched.begin = align_down(max_i64(stand_in->declared.begin - margin, first));
-    stand_in->watched.end = align_up(max_i64(min_i64(stand_in->declared.end + margin, last), 1));
+    const int64_t last = stand_in->reach + padding;
+    const bool is_all_past =
+        stand_in->declared.end == 0 && stand_in->reach > buffer_bytes(trial, stand_in);
+    const int64_t begin = is_all_past ? stand_in->reach : stand_in->declared.begin;
+    const int64_t end = is_all_past ? stand_in->reach : stand_in->declared.end;
+    stand_in->watched.begin = align_down(max_i64(begin - margin, first));
+    stand_in->watched.end = align_up(max_i64(min_i64(end + margin, last), 1));
     stand_in->held = stand_in->watched;
     if (holds_whole || !can_shift)
         stand_in->held.begin = align_down(first);
@@ -169,6 +201,12 @@ static bool fit(const struct trial *trial, size_t findings_bytes)
     const uint64_t spare = residence_spare_bytes(&trial->runner->residences[device]);
     const uint64_t room = spare - min_size(spare, findings_bytes);
     int64_t margin = max_i64((int64_t)streamed, LEAST_MARGIN);
+    ARRAY_EACH (struct stand_in, stand_in, &trial->stand_ins)
+        find_reach(trial, stand_in);
+    if (lay_out_all(trial, margin, true, room))
+        return true;
+    ARRAY_EACH (struct stand_in, stand_in, &trial->stand_ins)
+        stand_in->reach = buffer_bytes(trial, stand_in);
     if (lay_out_all(trial, margin, true, room))
         return true;
     while (margin >= ORIGIN_ALIGNMENT && !lay_out_all(trial, margin, false, room))

@@ -30,6 +30,7 @@ struct stand_in {
     struct {
         int64_t begin, end;
     } declared, watched, held;
+    int64_t reach; /* of the items, if they do not keep to the buffer; at least its end */
     struct allocation copy;
 };
 
