@@ -114,6 +114,14 @@ static cldag_status gather_padded(struct network *network, const char *own, char
     return await(network, request, false);
 }
 
+static cldag_status allocate_on_all(struct network *network, char **bytes, size_t size,
+                                    struct statement own)
+{
+    const cldag_status status = ALLOCATE(bytes, size);
+    TRY(network_meet(network, status, own));
+    return status;
+}
+
 cldag_status network_gather(struct network *network, cldag_status status, const void *own,
                             size_t size, char **all, size_t *stride)
 {
@@ -123,7 +131,7 @@ cldag_status network_gather(struct network *network, cldag_status status, const 
     TRY(network_meet(network, status, statement));
     for (uint32_t rank = 0; rank < network->rank_count; rank++)
         *stride = max_size(*stride, network->statements[rank].size);
-    TRY(network_meet(network, ALLOCATE(all, *stride * (network->rank_count + 1)), statement));
+    TRY(allocate_on_all(network, all, *stride * (network->rank_count + 1), statement));
     char *const padded = *all + *stride * network->rank_count;
     if (size > 0)
         memcpy(padded, own, size);
@@ -137,7 +145,7 @@ cldag_status network_broadcast(struct network *network, const void *bytes, size_
     *copy = NULL;
     TRY(network_meet(network, CLDAG_OK, statement));
     *size = network->statements[0].size;
-    TRY(network_meet(network, ALLOCATE(copy, *size), statement));
+    TRY(allocate_on_all(network, copy, *size, statement));
     if (network->rank == 0 && bytes)
         memcpy(*copy, bytes, *size);
     return spread(network, *copy, *size, 0);
