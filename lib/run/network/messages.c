@@ -15,8 +15,7 @@ cldag_status network_post(struct network *network, bool is_send, void *bytes, si
     *request = NULL;
     pthread_mutex_lock(&network->lock);
     cldag_status status = ARRAY_RESERVE(&network->abandoned, network->posted + 1);
-    if (status == CLDAG_OK)
-        status = pump_wake(network);
+    pump_wake(network);
     if (status == CLDAG_OK)
         status = network_status(is_send ? link->send(link, bytes, size, rank, tag, request)
                                         : link->receive(link, bytes, size, rank, tag, request));

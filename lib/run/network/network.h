@@ -72,8 +72,9 @@ cldag_status network_status(const char *answer);
 
 /* ---- The thread that keeps messages moving (pump.c) ---- */
 
-/* Starts it if need be. The caller holds the lock. */
-cldag_status pump_wake(struct network *network);
+/* Starts it if need be and if it can: messages only go slower without it, and a rank that could
+ * not post any could not tell the others so. The caller holds the lock. */
+void pump_wake(struct network *network);
 void pump_stop(struct network *network);
 
 /* ---- Meetings, which every rank must call (meetings.c) ---- */

@@ -5,7 +5,6 @@
 
 #include "base/integer.h"
 
-#include <string.h>
 #include <time.h>
 
 enum { SHORTEST_PAUSE = 100000, LONGEST_PAUSE = 1600000 }; /* nanoseconds */
@@ -36,14 +35,11 @@ static void *pump(void *user)
     return NULL;
 }
 
-cldag_status pump_wake(struct network *network)
+void pump_wake(struct network *network)
 {
-    const int code = network->has_pump ? 0 : pthread_create(&network->pump, NULL, pump, network);
-    if (code != 0)
-        return FAIL(CLDAG_ERROR_MEMORY, "cannot start a thread for messages: %s", strerror(code));
-    network->has_pump = true;
+    if (!network->has_pump)
+        network->has_pump = pthread_create(&network->pump, NULL, pump, network) == 0;
     pthread_cond_signal(&network->has_posted);
-    return CLDAG_OK;
 }
 
 void pump_stop(struct network *network)
