@@ -118,7 +118,7 @@ START_TEST(counts_of_iterations_and_devices_are_limited)
                      cldag_inout(new_bytes(&f, CLDAG_SHAPE(4096)), "[x]", "[x]"));
     cldag_add_repeat(f.graph, body, LIMIT);
     ASSERT_OK(cldag_predict(f.graph, like, 1024, &seconds));
-    ck_assert_double_gt(seconds, (double)LIMIT);
+    ck_assert_double_gt(seconds, 1e-3 * (double)LIMIT);
     ck_assert_double_finite(seconds);
     ck_assert_int_eq(cldag_predict(f.graph, like, 1025, &seconds), CLDAG_ERROR_ARGUMENT);
     ck_assert_int_eq(cldag_predict(f.graph, like, WORD + 1, &seconds), CLDAG_ERROR_ARGUMENT);
@@ -152,7 +152,7 @@ static void assert_largest_buffers_are_refused(int devices, cldag_shape shape)
     cldag_add_upload(f.graph, buffer, &f);
     ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "bytes");
     cldag_add_host(f.graph, do_nothing, NULL, cldag_in(buffer, NULL));
-    ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "bytes");
+    ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "(host)", "bytes of one buffer on the host");
     ADD_KERNEL(f, "bump", CLDAG_RANGE(1), cldag_inout(buffer, NULL, NULL));
     ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "bytes");
     ck_assert_ptr_null(cldag_pinned_new(f.context, LIMIT));

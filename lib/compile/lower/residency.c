@@ -35,14 +35,14 @@ static bool can_be_paged(const struct plan *plan, const struct store *store)
            !plan_slab_is_external(plan, store->buffer, store->device);
 }
 
-static void blame_first_user(struct compiler *compiler, const struct store *slab)
+static void blame_first_user(struct compiler *compiler, const struct store *store)
 {
     const struct plan *const plan = compiler->plan;
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         if (plan_accesses(plan, instruction, &compiler->accesses) != CLDAG_OK)
             return;
         ARRAY_EACH (const struct access, access, &compiler->accesses) {
-            if (&plan->stores.items[access->store] == slab) {
+            if (&plan->stores.items[access->store] == store) {
                 node_blame(task_node(&plan->tasks.items[instruction->task]));
                 return;
             }
@@ -50,20 +50,29 @@ static void blame_first_user(struct compiler *compiler, const struct store *slab
     }
 }
 
-/* Allocating such a slab would fail anyway, but only after a plan with a command for each block. */
-static cldag_status check_host_room(struct compiler *compiler, const struct store *slab)
+/* Allocating such a store would fail only after a plan with a command for each block. And a host
+ * that overcommits grants it, and kills the process later. */
+static cldag_status check_host_room(struct compiler *compiler, const struct store *store)
 {
     const uint64_t room = compiler->machine->host_bytes;
-    const size_t bytes = slab->is_paged ? plan_store_bytes(compiler->plan, slab) : 0;
+    const size_t bytes = store->is_paged || store->kind == STORE_MIRROR
+                             ? plan_store_bytes(compiler->plan, store)
+                             : 0;
     if (room == 0 || bytes / SWAP_FACTOR <= room)
         return CLDAG_OK;
-    const struct device *const device = &compiler->machine->devices[slab->device];
-    error_set(CLDAG_ERROR_MEMORY,
-              "device %" PRIu32 " (%s) needs %zu bytes of one buffer, but it allows %" PRIu64
-              " in all, and the host, which would keep the rest, has %" PRIu64
-              "; use smaller buffers",
-              slab->device, device->name, bytes, device->memory_bytes, room);
-    blame_first_user(compiler, slab);
+    const struct device *const device = &compiler->machine->devices[store->device];
+    if (store->kind == STORE_MIRROR)
+        error_set(CLDAG_ERROR_MEMORY,
+                  "it needs %zu bytes of one buffer on the host, which has %" PRIu64
+                  "; use smaller buffers",
+                  bytes, room);
+    else
+        error_set(CLDAG_ERROR_MEMORY,
+                  "device %" PRIu32 " (%s) needs %zu bytes of one buffer, but it allows %" PRIu64
+                  " in all, and the host, which would keep the rest, has %" PRIu64
+                  "; use smaller buffers",
+                  store->device, device->name, bytes, device->memory_bytes, room);
+    blame_first_user(compiler, store);
     return CLDAG_ERROR_MEMORY;
 }
 
