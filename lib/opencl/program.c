@@ -31,7 +31,7 @@ cldag_status program_build(const struct driver *driver, struct program *program,
 
 static uint64_t hash_merged(const struct merged_form *form)
 {
-    const bool flags[] = {form->is_batch, form->has_barriers, form->has_origins, form->is_loop};
+    const bool flags[] = {form->is_batch, form->has_barriers, form->has_origins};
     return hash_bytes(hash_bytes(0, flags, sizeof flags), form->kernels,
                       form->count * sizeof(void *)) |
            1;

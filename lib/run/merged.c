@@ -28,7 +28,6 @@ struct kernel_form launch_form(const struct plan *plan, const struct instruction
     }
     merged->is_batch = is_batch;
     merged->has_barriers = merge && (merge->has_barriers || merge->is_on_gpu);
-    merged->is_loop = merged->has_barriers && !merge->is_on_gpu;
     merged->has_origins = form.is_wrapped;
     form.view = part_view_of(traits, task->dimensions, task->range->end, launch->box.begin,
                              launch->box.end);

@@ -54,17 +54,10 @@ static void add_steps(struct text *text, const struct merged_form *form)
                 text_format(text, ", ulong cldag_origin_%zu", first + i);
     }
     text_format(text, ")\n{\n");
-    if (form->is_loop)
-        text_format(text,
-                    "#pragma unroll 1\nfor (int cldag_step = 0; cldag_step < %zu; cldag_step++) "
-                    "{\nswitch (cldag_step) {\n",
-                    form->count);
     for (size_t step = 0, first = 0; step < form->count;
          first += form->kernels[step++]->parameters.count) {
         const struct kernel *const kernel = form->kernels[step];
-        if (form->is_loop)
-            text_format(text, "%scase %zu:\n", step > 0 ? "break;\n" : "", step);
-        else if (step > 0)
+        if (step > 0)
             text_format(text, "%s(CLK_GLOBAL_MEM_FENCE);\n",
                         form->has_barriers ? "barrier" : "mem_fence");
         text_format(text, "%s(", kernel->name);
@@ -74,7 +67,7 @@ static void add_steps(struct text *text, const struct merged_form *form)
         }
         text_format(text, ");\n");
     }
-    text_format(text, "%s}\n", form->is_loop ? "}\nbarrier(CLK_GLOBAL_MEM_FENCE);\n}\n" : "");
+    text_format(text, "}\n");
 }
 
 void wrapper_write(struct text *text, const struct kernel *kernel)

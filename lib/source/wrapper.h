@@ -22,9 +22,6 @@ struct merged_form {
     const struct kernel *kernels[FUSED_STEP_LIMIT];
     size_t count; /* 1 for a batch */
     bool is_batch, has_barriers, has_origins;
-    /* The steps are the cases of a loop with one barrier. PoCL's compiler takes time that is
-     * exponential in the length of a row of barriers with branches between them. */
-    bool is_loop;
 };
 
 /* It takes the kernel's arguments, and then the origins. */

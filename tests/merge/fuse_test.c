@@ -1,4 +1,5 @@
 /* Launches fuse only where that changes no result. */
+#include "api/handles.h"
 #include "merge/fixture.h"
 
 #include <string.h>
@@ -95,7 +96,8 @@ START_TEST(a_multiply_does_not_contract_with_the_next_add)
 }
 END_TEST
 
-/* The items that return early must still meet the barriers between the steps. */
+/* The items that return early must still meet the barriers between the steps. The second round
+ * takes any device for a GPU, since no other is given barriers. */
 START_TEST(one_group_reads_its_neighbours_and_returns_early)
 {
     enum { ITEMS = 128, USED = 101, STEPS = 4 };
@@ -106,6 +108,8 @@ START_TEST(one_group_reads_its_neighbours_and_returns_early)
                    "  int x = get_global_id(0);\n"
                    "  if (x >= n) return;\n"
                    "  to[x] = from[(x + 1) % n] + from[(x + n - 1) % n]; }\n");
+    struct device *const device = fixture.context->runner.driver.machine.devices;
+    device->kind = _i ? CLDAG_DEVICE_GPU : device->kind;
     cldag_buffer *const buffers[] = {new_uploaded_ramp(&fixture, USED), new_ints(&fixture, USED)};
     int expected[2][USED];
     memcpy(expected[0], ramp, sizeof expected[0]);
@@ -115,7 +119,8 @@ START_TEST(one_group_reads_its_neighbours_and_returns_early)
         for (size_t i = 0; i < USED; i++)
             expected[(step + 1) % 2][i] = neighbours(expected[step % 2], USED, i);
     }
-    ASSERT_LAUNCHES(&fixture, 1, 0);
+    const bool fuses = device->kind == CLDAG_DEVICE_GPU;
+    ASSERT_LAUNCHES(&fixture, fuses, fuses ? 0 : STEPS);
     ck_assert_mem_eq(read_words(&fixture, buffers[0]), expected[0], sizeof expected[0]);
     apps_close(fixture);
 }
@@ -159,10 +164,13 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return SUITE_OF("fusing", a_jacobi_step_and_its_copy_back_stay_apart,
-                    aliased_arguments_fuse_only_within_a_work_item,
-                    a_multiply_does_not_contract_with_the_next_add,
-                    one_group_reads_its_neighbours_and_returns_early,
-                    steps_may_see_a_buffer_as_different_types,
-                    fused_steps_take_each_run_s_variables);
+    Suite *const suite =
+        SUITE_OF("fusing", a_jacobi_step_and_its_copy_back_stay_apart,
+                 aliased_arguments_fuse_only_within_a_work_item,
+                 a_multiply_does_not_contract_with_the_next_add,
+                 steps_may_see_a_buffer_as_different_types, fused_steps_take_each_run_s_variables);
+    TCase *const barriers = tcase_create("barriers");
+    tcase_add_loop_test(barriers, one_group_reads_its_neighbours_and_returns_early, 0, 2);
+    suite_add_tcase(suite, barriers);
+    return suite;
 }

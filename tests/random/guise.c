@@ -5,6 +5,7 @@
 
 #include <check.h>
 #include <malloc.h>
+#include <string.h>
 
 void guise_apply(cldag_context *context, unsigned guise)
 {
@@ -22,6 +23,8 @@ void guise_apply(cldag_context *context, unsigned guise)
             device->compute_units = 4;
             device->parallel_items = 1e5;
         }
+        if ((guise & MERGING) && strstr(device->name, "Oclgrind"))
+            device->kind = CLDAG_DEVICE_GPU;
         if (guise & UNEVEN)
             device->bytes_per_second *= 1 + i * 2 % 3;
         if (guise & NO_SHARING)

@@ -50,7 +50,7 @@ static const struct merging_setup {
     unsigned mergings;
 } merging_setups[] = {
     {{"auto", "auto", 1, MERGING, 0, 0},
-     EVERY_MERGING & ~(MERGED_FUSED_PART | MERGED_BATCHED_PART)},
+     EVERY_MERGING & ~(MERGED_FUSED_PART | MERGED_BATCHED_PART | MERGED_WITH_BARRIERS)},
     {{"relay", "always", 2, MERGING | EXPOSED_SLABS, 0, 0},
      MERGED_FUSED_PART | MERGED_BATCHED_PART},
 };
@@ -61,7 +61,9 @@ enum { SETUPS = COUNT_OF(setups), CRAMPED_SEEDS = 6 };
 /* Oclgrind is an interpreter, so these get few seeds too. */
 static const struct setup vendor_setups[] = {
     {"auto", "always", 0, VENDORS, PATH_SPLIT | PATH_RELAY, 0},
-    {"auto", "auto", 0, VENDORS | SLOW | SMALL_BLOCKS, PATH_SPLIT | PATH_RELAY, 0}};
+    {"auto", "auto", 0, VENDORS | SLOW | SMALL_BLOCKS, PATH_SPLIT | PATH_RELAY, 0},
+    /* Oclgrind is then taken for a GPU, so it gets steps with barriers between. */
+    {"auto", "always", 0, VENDORS | MERGING, PATH_SPLIT, 0}};
 
 enum { VENDOR_SETUPS = COUNT_OF(vendor_setups), VENDOR_SEEDS = 2 * VENDOR_SETUPS };
 
@@ -125,8 +127,10 @@ START_TEST(runs_across_vendors_match_the_serial_model)
     vendors_assert_mixed(context);
     check_seeds(context, setup->guise, seeds.first + _i, seeds.end, VENDOR_SETUPS);
     vendors_assert_no_reports();
-    if (seeds.is_full)
+    if (seeds.is_full) {
         judge_require(setup->paths, setup->lowerings, 1);
+        judge_require_mergings(setup->guise & MERGING ? MERGED_WITH_BARRIERS : 0, 1);
+    }
 }
 END_TEST
 

@@ -110,7 +110,8 @@ static struct use use_at(const struct plan *plan, const struct task *task, uint3
                         index % 2};
 }
 
-/* Larger launches gain only by sharing data, and on a CPU barriers cost them more than that. */
+/* Larger launches gain only by sharing data. A CPU's compiler has to turn barriers into loops over
+ * work-items, and PoCL's can crash on a barrier beside a kernel's own branches and loops. */
 static enum obstacle follow_obstacle(const struct compiler *compiler, const struct chain *chain,
                                      const struct instruction *launch, bool *needs_barriers)
 {
@@ -129,8 +130,9 @@ static enum obstacle follow_obstacle(const struct compiler *compiler, const stru
             return OBSTACLE_DEPENDENCE;
         *needs_barriers |= privacy != PRIVATE_TO_ITEMS;
     }
-    const bool gains = is_shared && (is_on_gpu(compiler, launch) || !*needs_barriers);
-    return gains || is_tiny(compiler, launch) ? OBSTACLE_NONE : OBSTACLE_NO_GAIN;
+    if (*needs_barriers && !is_on_gpu(compiler, launch))
+        return OBSTACLE_DEPENDENCE;
+    return is_shared || is_tiny(compiler, launch) ? OBSTACLE_NONE : OBSTACLE_NO_GAIN;
 }
 
 static cldag_status add_use(struct chain *chain, struct use added)
