@@ -55,7 +55,7 @@ static const struct merging_setup {
      MERGED_FUSED_PART | MERGED_BATCHED_PART},
 };
 
-enum { MERGING_SETUPS = COUNT_OF(merging_setups), MERGING_SEEDS = 10 * MERGING_SETUPS };
+enum { MERGING_SETUPS = COUNT_OF(merging_setups), MERGING_SEEDS = 15 * MERGING_SETUPS };
 enum { SETUPS = COUNT_OF(setups), CRAMPED_SEEDS = 6 };
 
 /* Oclgrind is an interpreter, so these get few seeds too. */
