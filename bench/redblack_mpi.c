@@ -74,7 +74,7 @@ static bool lay_band(struct solver *solver)
     solver->first_row = band_start(solver, solver->rank, true);
     solver->end_row = band_start(solver, solver->rank + 1, true);
     for (int rank = 0; rank < solver->ranks; rank++)
-        if (band_start(solver, rank + 1, true) - band_start(solver, rank, true) < solver->halo)
+        if (band_start(solver, rank + 1, true) - band_start(solver, rank, true) <= solver->halo)
             return complain("the grid has too few rows for %d ranks", solver->ranks);
     for (int side = 0; side < SIDES; side++) {
         solver->outgoing[side] = malloc(solver->halo * row_bytes(solver));
@@ -156,24 +156,25 @@ static void move_rows(struct solver *solver, bool is_up, size_t first, size_t co
 
 static void exchange_halos(struct solver *solver)
 {
-    const int neighbours[SIDES] = {solver->rank - 1, solver->rank + 1};
+    const int neighbours[SIDES] = {solver->rank > 0 ? solver->rank - 1 : MPI_PROC_NULL,
+                                   solver->rank + 1 < solver->ranks ? solver->rank + 1
+                                                                    : MPI_PROC_NULL};
     const size_t own[SIDES] = {solver->first_row, solver->end_row - solver->halo};
     const size_t theirs[SIDES] = {solver->first_row - solver->halo, solver->end_row};
     const int bytes = (int)(solver->halo * row_bytes(solver));
-    const int first = solver->rank > 0 ? ABOVE : BELOW;
-    const int end = solver->rank + 1 < solver->ranks ? SIDES : BELOW;
-    MPI_Request requests[SIDES][2] = {{MPI_REQUEST_NULL, MPI_REQUEST_NULL},
-                                      {MPI_REQUEST_NULL, MPI_REQUEST_NULL}};
-    for (int side = first; side < end; side++) {
+    MPI_Request requests[2 * SIDES];
+    for (int side = 0; side < SIDES; side++) {
         MPI_Irecv(solver->incoming[side], bytes, MPI_BYTE, neighbours[side], 0, MPI_COMM_WORLD,
-                  &requests[side][0]);
-        move_rows(solver, false, own[side], solver->halo, solver->outgoing[side]);
+                  &requests[side]);
+        if (neighbours[side] != MPI_PROC_NULL)
+            move_rows(solver, false, own[side], solver->halo, solver->outgoing[side]);
         MPI_Isend(solver->outgoing[side], bytes, MPI_BYTE, neighbours[side], 0, MPI_COMM_WORLD,
-                  &requests[side][1]);
+                  &requests[SIDES + side]);
     }
-    MPI_Waitall(2 * SIDES, requests[0], MPI_STATUSES_IGNORE);
-    for (int side = first; side < end; side++)
-        move_rows(solver, true, theirs[side], solver->halo, solver->incoming[side]);
+    MPI_Waitall(2 * SIDES, requests, MPI_STATUSES_IGNORE);
+    for (int side = 0; side < SIDES; side++)
+        if (neighbours[side] != MPI_PROC_NULL)
+            move_rows(solver, true, theirs[side], solver->halo, solver->incoming[side]);
 }
 
 static void launch_band(struct solver *solver, cl_kernel kernel)

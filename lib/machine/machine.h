@@ -38,6 +38,7 @@ struct device {
     uint32_t domain; /* devices of one domain share an OpenCL context and a submitting thread */
     uint32_t island; /* within a domain, devices of one island are linked by wait lists */
 
+    uint32_t window_alignment; /* of a part of an allocation, in bytes */
     bool shares_hardware; /* with other logical devices, so that their times say little apart */
     bool uses_host_memory;
     bool exposes_slabs; /* they are plain host memory, which another such device copies from */
@@ -47,7 +48,6 @@ struct device {
     bool overlaps_only_alike; /* two launches of one kernel may overlap only if they are alike */
     uint64_t memory_bytes;    /* that cldag may use */
     uint64_t largest_allocation;
-    uint32_t window_alignment; /* of a part of an allocation, in bytes */
 
     /* Estimates, which plan/costs.h corrects by measurement. */
     double bytes_per_second; /* that kernels read and write */

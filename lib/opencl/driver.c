@@ -1,6 +1,7 @@
 #include "opencl/driver.h"
 
 #include "base/hash.h"
+#include "base/integer.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -85,7 +86,7 @@ static cldag_status add_logical_devices(struct driver *driver, const struct devi
         const uint32_t index = first + i;
         struct device *const device = &driver->machine.devices[index];
         *device = *whole;
-        device->compute_units = whole->compute_units > all ? whole->compute_units / all : 1;
+        device->compute_units = (uint32_t)max_size(whole->compute_units / all, 1);
         device->bytes_per_second /= users;
         device->parallel_items /= users;
         device->memory_bytes /= all;

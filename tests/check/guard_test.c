@@ -22,7 +22,8 @@ START_TEST(it_runs_once_and_not_on_replay)
     fixture_renew(&fixture);
     add_shift(&fixture, out, "[y+1][x]", cldag_out(in, "[y][x]"), 1, 0);
     ASSERT_OK(cldag_run(fixture.graph));
-    ck_assert_uint_le(layer_launches("shift"), launches + 2 * 2 * 2); /* with strips at most */
+    ck_assert_uint_le(layer_launches("shift"),
+                      launches + (size_t)2 * 2 * 2); /* with strips at most */
     ck_assert_uint_eq(layer_launches("cldag_inspect"), inspections);
     apps_close(fixture);
 }

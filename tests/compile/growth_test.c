@@ -79,7 +79,7 @@ END_TEST
 static size_t cost_of_paged_loops(size_t loops)
 {
     struct machine machine = imagined_gpus(1, SPLIT_AUTO);
-    machine.devices[0].largest_allocation = SIDE * SIDE * sizeof(float) / 2;
+    machine.devices[0].largest_allocation = sizeof(float) * SIDE * SIDE / 2;
     struct graph *const graph = imagined_graph();
     for (size_t i = 0; i < loops; i++) {
         struct graph *const body = imagined_graph();

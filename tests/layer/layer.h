@@ -32,11 +32,10 @@ struct layer_faults {
     /* Called on the enqueuing thread before each enqueue, which it may hold up. */
     void (*before_enqueue)(const struct layer_command *command);
     const char *failing_kernel;
+    size_t spoilt_builds; /* the first so many builds from source fail with no diagnostic */
     /* Answers to give instead of the driver's. */
     const char *platform_name, *platform_version, *device_name, *driver_version;
     bool refuses_binaries;
-    size_t
-        spoilt_builds; /* until so many programs were made from source, builds fail with no log */
     bool lacks_argument_info;
     /* These two need a driver that can wait for user events. */
     bool idle_until_flushed;

@@ -6,15 +6,15 @@
 #include "support/suite.h"
 
 static const struct setup {
-    int devices_each;
     const char *split;
+    int devices_each;
     unsigned guise;
-} setups[] = {{1, "always", AS_IT_IS},
-              {1, "always", SLOW | OWN_MEMORY | NO_SHARING | SMALL_BLOCKS},
-              {1, "auto", SLOW | UNEVEN | AGAIN},
-              {2, "always", SLOW | UNEVEN},
-              {1, "always", SMALL_MEMORY | SMALL_BLOCKS},
-              {1, "always", MERGING}};
+} setups[] = {{"always", 1, AS_IT_IS},
+              {"always", 1, SLOW | OWN_MEMORY | NO_SHARING | SMALL_BLOCKS},
+              {"auto", 1, SLOW | UNEVEN | AGAIN},
+              {"always", 2, SLOW | UNEVEN},
+              {"always", 1, SMALL_MEMORY | SMALL_BLOCKS},
+              {"always", 1, MERGING}};
 
 /* Each merged kernel is a build, so that set-up gets a quarter of its seeds. */
 enum { SETUPS = COUNT_OF(setups), SEEDS = 4 * SETUPS, MERGING_STRIDE = 4 * SETUPS };

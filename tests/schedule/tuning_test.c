@@ -177,7 +177,7 @@ START_TEST(strong_noise_brings_few_plans_in_a_row)
         }
         changes += s->changes;
     }
-    ck_assert_int_le(changes, 5 * SEEDS);
+    ck_assert_int_le(changes, 5L * SEEDS);
 }
 END_TEST
 

@@ -109,6 +109,7 @@ static uint32_t slowest(const struct shares *shares)
 {
     uint32_t found = device_set_next(&shares->devices, 0);
     DEVICE_SET_EACH (device, &shares->devices)
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): place_all allocates the weights */
         found = shares->weights[device] <= shares->weights[found] ? device : found;
     return found;
 }
