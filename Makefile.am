@@ -2,13 +2,14 @@ ACLOCAL_AMFLAGS = -I m4
 # Keeps the test totals on the last line.
 GNUMAKEFLAGS = --no-print-directory
 
-AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/tests \
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/tests --embed-dir=$(srcdir) \
 	-D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 \
 	$(OPENCL_CFLAGS) $(HWLOC_CFLAGS) $(XXHASH_CFLAGS) $(CHECK_CFLAGS)
 # `make WERROR=-Werror` is the strict build.
 warnings = -Wall -Wextra -Wconversion $(WERROR)
-AM_CFLAGS = -std=c11 -pthread $(warnings)
-AM_CXXFLAGS = -std=c++11 -pedantic-errors $(warnings)
+# An initialiser must zero all of a union, since ranks compare plans by a hash of every member.
+AM_CFLAGS = -std=c23 -fzero-init-padding-bits=unions -pthread $(warnings)
+AM_CXXFLAGS = -std=c++23 -pedantic-errors $(warnings)
 # What a program links unless it says otherwise.
 LDADD = libcldag.la -lm
 
@@ -20,20 +21,13 @@ check_PROGRAMS =
 noinst_LTLIBRARIES = libinternal.la
 check_LTLIBRARIES =
 noinst_HEADERS =
-BUILT_SOURCES =
-CLEANFILES = $(BUILT_SOURCES)
+CLEANFILES =
 EXTRA_DIST = quickstart tools
 
 # The library's code, as an archive through which tests reach hidden functions.
 libinternal_la_SOURCES = $(library_sources)
 libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 libinternal_la_LIBADD = $(LIBRARY_LIBS)
-
-# To embed kernels/NAME.cl, add it to EXTRA_DIST and kernels/NAME.cl.inc to BUILT_SOURCES, and
-# include the latter between the braces of a char array.
-SUFFIXES = .cl .cl.inc
-.cl.cl.inc:
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/tools/embed <$< >$@.tmp && mv $@.tmp $@
 
 include lib/Makefile.inc
 include package/Makefile.inc
@@ -51,7 +45,7 @@ check-local:
 endif
 
 # Needs a git checkout. `make lint files=lib/base/text.c` checks only the files named.
-lint: $(BUILT_SOURCES)
-	@$(srcdir)/tools/lint "$(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)" $(files)
+lint:
+	@$(srcdir)/tools/lint "$(AM_CPPFLAGS) $(CPPFLAGS)" $(files)
 
 .PHONY: campaign check-programs lint sweeps

@@ -1,4 +1,4 @@
-AC_PREREQ([2.69])
+AC_PREREQ([2.71])
 dnl The header holds the version. After changing it, run autoreconf --force.
 AC_INIT([cldag], m4_esyscmd_s(
     [sed -n 's/^.define CLDAG_VERSION_[A-Z]* //p' include/cldag.h | paste -s -d . -]))
@@ -9,13 +9,18 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#if __GNUC__ < 16
+#error
+#endif]])], [], [AC_MSG_ERROR([cldag needs GCC 16 or later, which $CC is not; name it in CC])])
 dnl Only tests are C++.
 AC_PROG_CXX
 AM_PROG_AR
 LT_INIT
 AC_SUBST([enable_shared])
 AC_SUBST([enable_static])
-CLDAG_CHECK_SEALING
+AM_CONDITIONAL([INSTALL_STATIC], [test "$enable_static" = yes])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([objcopy is missing; install binutils])])
 AC_OPENMP
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR

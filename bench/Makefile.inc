@@ -10,12 +10,10 @@ if HAVE_MPI
 bench_programs += bench/redblack_mpi
 endif
 EXTRA_PROGRAMS = $(bench_programs)
-bench_kernels = bench/churn.cl bench/dot.cl bench/features/features.cl \
+EXTRA_DIST += bench/churn.cl bench/dot.cl bench/features/features.cl \
 	bench/features/reductions.cl bench/read.cl bench/shapes.cl \
 	bench/tasks/tasks.cl bench/tiled/tiles.cl bench/vector_sum.cl
-BUILT_SOURCES += $(bench_kernels:=.inc)
-EXTRA_DIST += bench/run.sh bench/setups.sh bench/judge.awk bench/rows.txt bench/redblack_openmp.c \
-	$(bench_kernels)
+EXTRA_DIST += bench/run.sh bench/setups.sh bench/judge.awk bench/rows.txt bench/redblack_openmp.c
 CLEANFILES += $(bench_programs) bench/openmp_native.$(OBJEXT)
 AM_CPPFLAGS += $(STARPU_CFLAGS)
 

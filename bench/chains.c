@@ -56,13 +56,14 @@ static bool measure_by_hand(struct by_hand *hand, uint32_t *values, uint32_t rou
 
 static bool measure_plain(double kernel_seconds, uint32_t *rounds)
 {
-    struct by_hand hand = {0};
+    struct by_hand hand = {};
     uint32_t *values = churn_values_new(CHAIN_VALUES);
     double seconds = 0;
-    bool right = values &&
-                 plain_open(&hand.plain, NULL, (const char *[]){churn_source, NULL}, NULL) &&
-                 churn_calibrate(&hand.plain, CHURN_GROUP, kernel_seconds, rounds) &&
-                 churn_time(&hand.plain, CHURN_GROUP, *rounds, &seconds);
+    bool right =
+        values &&
+        plain_open(&hand.plain, nullptr, (const char *[]){churn_source, nullptr}, nullptr) &&
+        churn_calibrate(&hand.plain, CHURN_GROUP, kernel_seconds, rounds) &&
+        churn_time(&hand.plain, CHURN_GROUP, *rounds, &seconds);
     if (right) {
         printf("rounds: %u\n", *rounds);
         print_figure("kernel", seconds * 1e6, "us");
@@ -78,8 +79,8 @@ static bool measure_cldag(uint32_t rounds)
     uint32_t *values = churn_values_new(CHAIN_VALUES);
     if (!values)
         return false;
-    cldag_context *context = cldag_context_new(NULL);
-    cldag_program *program = cldag_program_from_source(context, churn_source, NULL);
+    cldag_context *context = cldag_context_new(nullptr);
+    cldag_program *program = cldag_program_from_source(context, churn_source, nullptr);
     cldag_graph *load = cldag_graph_new(context), *timed = cldag_graph_new(context),
                 *fetch = cldag_graph_new(context);
     for (size_t chain = 0; chain < CHAINS; chain++) {

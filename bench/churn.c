@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 const char churn_source[] = {
-#include "bench/churn.cl.inc"
+#embed "bench/churn.cl" suffix(, 0)
 };
 
 enum { TIMED_BATCHES = 3, FIRST_GUESS = 1000, CORRECTIONS = 3 };
@@ -67,7 +67,7 @@ cl_kernel churn_kernel(struct plain *plain, cl_mem buffer, uint32_t step, uint32
                                           {sizeof step, &step},
                                           {sizeof rounds, &rounds},
                                           {sizeof factor, &factor},
-                                          {0}};
+                                          {}};
     return plain_kernel(plain, "churn", arguments);
 }
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 static const char dot_source[] = {
-#include "bench/dot.cl.inc"
+#embed "bench/dot.cl" suffix(, 0)
 };
 
 enum { DOT_GROUP = 256, DOT_GROUPS_PER_UNIT = 8 }; /* as many threads as a unit holds */
@@ -37,9 +37,9 @@ static struct dot make_dot(struct solver *s, cl_mem result, cl_mem a, cl_mem b)
 {
     const cl_uint rows = (cl_uint)s->system->rows, groups = (cl_uint)s->dot_groups;
     const struct plain_arg first[] = {
-        memory(&a), memory(&b), memory(&s->partials), {sizeof rows, &rows}, {0}};
+        memory(&a), memory(&b), memory(&s->partials), {sizeof rows, &rows}, {}};
     const struct plain_arg second[] = {
-        memory(&s->partials), memory(&result), {sizeof groups, &groups}, {0}};
+        memory(&s->partials), memory(&result), {sizeof groups, &groups}, {}};
     return (struct dot){plain_kernel(&s->plain, "dot_by_groups", first),
                         plain_kernel(&s->plain, "dot_total", second)};
 }
@@ -66,9 +66,9 @@ static void make_kernels(struct solver *s)
     const struct plain_arg r = memory(&s->r), p = memory(&s->p), q = memory(&s->q);
     const struct plain_arg rr = memory(&s->rr), pq = memory(&s->pq), old_rr = memory(&s->old_rr);
     const struct plain_arg multiply[] = {
-        memory(&s->offsets), memory(&s->columns), memory(&s->values), p, q, rows, {0}};
-    const struct plain_arg shrink[] = {r, q, rr, pq, old_rr, rows, {0}};
-    const struct plain_arg advance[] = {memory(&s->x), p, r, rr, pq, old_rr, rows, {0}};
+        memory(&s->offsets), memory(&s->columns), memory(&s->values), p, q, rows, {}};
+    const struct plain_arg shrink[] = {r, q, rr, pq, old_rr, rows, {}};
+    const struct plain_arg advance[] = {memory(&s->x), p, r, rr, pq, old_rr, rows, {}};
     s->multiply = plain_kernel(&s->plain, "multiply", multiply);
     s->shrink = plain_kernel(&s->plain, "shrink", shrink);
     s->advance = plain_kernel(&s->plain, "advance", advance);
@@ -80,7 +80,8 @@ static bool set_up(struct solver *s)
 {
     char options[32];
     snprintf(options, sizeof options, "-DGROUP=%d", DOT_GROUP);
-    if (!plain_open(&s->plain, NULL, (const char *[]){solver_source, dot_source, NULL}, options))
+    if (!plain_open(&s->plain, nullptr, (const char *[]){solver_source, dot_source, nullptr},
+                    options))
         return false;
     const size_t wanted = divide_up(s->system->rows, (size_t)2 * DOT_GROUP);
     const size_t resident = DOT_GROUPS_PER_UNIT * s->plain.compute_units;
@@ -95,13 +96,13 @@ struct solver *solver_new(const struct system *system, double goal)
     struct solver *solver = malloc(sizeof *solver);
     if (!solver) {
         complain("out of memory");
-        return NULL;
+        return nullptr;
     }
     *solver = (struct solver){.system = system, .goal = goal};
     if (set_up(solver))
         return solver;
     solver_free(solver);
-    return NULL;
+    return nullptr;
 }
 
 void solver_free(struct solver *solver)

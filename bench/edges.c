@@ -17,7 +17,7 @@ static bool measure(size_t side, uint16_t *pixels, struct edges *edges)
     for (size_t i = 0; i < 2 * side * side; i++)
         pixels[i] = (uint16_t)(noise(i) * LEVELS);
     const struct picture picture = {side, side, pixels};
-    cldag_context *context = cldag_context_new(NULL);
+    cldag_context *context = cldag_context_new(nullptr);
     cldag_graph *graph = cldag_graph_new(context);
     add_edge_finder(context, graph, &picture, edges);
 

@@ -47,9 +47,9 @@ static cl_int start_block(const struct carrier *carrier, size_t block, cl_event 
         memcpy(slot, carrier->host + at, bytes);
     const cl_int error = carrier->uploads
                              ? clEnqueueWriteBuffer(carrier->queue, carrier->buffer, CL_FALSE, at,
-                                                    bytes, slot, 0, NULL, event)
+                                                    bytes, slot, 0, nullptr, event)
                              : clEnqueueReadBuffer(carrier->queue, carrier->buffer, CL_FALSE, at,
-                                                   bytes, slot, 0, NULL, event);
+                                                   bytes, slot, 0, nullptr, event);
     return error == CL_SUCCESS ? clFlush(carrier->queue) : error;
 }
 
@@ -67,14 +67,14 @@ static void *carry(void *user)
 {
     struct carrier *carrier = user;
     const size_t blocks = divide_up(carrier->bytes, BLOCK_BYTES);
-    cl_event events[SLOTS] = {0};
+    cl_event events[SLOTS] = {};
     for (size_t block = 0; block < blocks + SLOTS && carrier->error == CL_SUCCESS; block++) {
         if (block >= SLOTS)
             carrier->error = end_block(carrier, block - SLOTS, events[block % SLOTS]);
         if (block < blocks && carrier->error == CL_SUCCESS)
             carrier->error = start_block(carrier, block, &events[block % SLOTS]);
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool run_link(void *user)
@@ -83,10 +83,10 @@ static bool run_link(void *user)
     pthread_t threads[2 * THREADS];
     size_t started = 0;
     while (started < link->active &&
-           pthread_create(&threads[started], NULL, carry, &link->carriers[started]) == 0)
+           pthread_create(&threads[started], nullptr, carry, &link->carriers[started]) == 0)
         started++;
     for (size_t i = 0; i < started; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
         plain_note(&link->plain, link->carriers[i].error, "move a block");
     }
     return plain_finish(&link->plain) &&
@@ -95,7 +95,7 @@ static bool run_link(void *user)
 
 static bool time_link(struct link *link, size_t active, double *seconds)
 {
-    struct timing timing = {0};
+    struct timing timing = {};
     link->active = active;
     const bool timed = time_settled((struct job){.run = run_link, .user = link}, 0, &timing);
     *seconds = timing.seconds;
@@ -138,7 +138,7 @@ bool link_measure(uint32_t *values, size_t count, struct link_times *times)
         return complain("out of memory");
     struct link link;
     const bool right =
-        plain_open(&link.plain, NULL, NULL, NULL) &&
+        plain_open(&link.plain, nullptr, nullptr, nullptr) &&
         measure(&link, (char *)values, (char *)returned, count * sizeof *values, times) &&
         churn_check(returned, count, MAP_IDENTITY);
     plain_close(&link.plain);

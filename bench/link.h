@@ -3,7 +3,6 @@
 #ifndef BENCH_LINK_H
 #define BENCH_LINK_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

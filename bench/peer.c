@@ -19,7 +19,7 @@ static void note(int error)
 bool peer_open(const char *policy, int most_devices, const char *source)
 {
     cl_device_type type = 0;
-    if (!plain_choose_type(NULL, &type))
+    if (!plain_choose_type(nullptr, &type))
         return false;
     if (type == CL_DEVICE_TYPE_CPU)
         setenv("STARPU_OPENCL_ONLY_ON_CPUS", "1", 1);
@@ -36,7 +36,7 @@ bool peer_open(const char *policy, int most_devices, const char *source)
     if (starpu_init(&settings) != 0)
         return complain("StarPU finds no device");
     printf("workers: %u\n", starpu_opencl_worker_get_count());
-    if (starpu_opencl_load_opencl_from_string(source, &program, NULL) == 0)
+    if (starpu_opencl_load_opencl_from_string(source, &program, nullptr) == 0)
         return true;
     starpu_shutdown();
     return complain("StarPU cannot build the program");
@@ -59,9 +59,10 @@ static void launch(void *buffers[], void *scalars)
     }
     for (cl_uint i = 0; i < peer->scalar_count; i++)
         note(clSetKernelArg(kernel, index++, sizeof(uint32_t), (const uint32_t *)scalars + i));
-    cl_command_queue queue = NULL;
+    cl_command_queue queue = nullptr;
     starpu_opencl_get_current_queue(&queue);
-    note(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &peer->group, &peer->group, 0, NULL, NULL));
+    note(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &peer->group, &peer->group, 0, nullptr,
+                                nullptr));
 }
 
 void peer_kernel_init(struct peer_kernel *kernel, const char *name, int buffers, cl_uint scalars,
@@ -72,7 +73,7 @@ void peer_kernel_init(struct peer_kernel *kernel, const char *name, int buffers,
                     .opencl_flags = {STARPU_OPENCL_ASYNC},
                     .nbuffers = buffers,
                     /* A policy that needs no model should not pay for one. */
-                    .model = uses_models ? &kernel->model : NULL},
+                    .model = uses_models ? &kernel->model : nullptr},
         .model = {.type = STARPU_HISTORY_BASED, .symbol = name},
         .group = group,
         .scalar_count = scalars,
@@ -81,7 +82,7 @@ void peer_kernel_init(struct peer_kernel *kernel, const char *name, int buffers,
         kernel->codelet.modes[i] = i == buffers - 1 ? STARPU_RW : STARPU_R;
     for (int worker = 0; worker < (int)starpu_worker_get_count(); worker++) {
         const int device = starpu_worker_get_devid(worker);
-        cl_command_queue queue = NULL;
+        cl_command_queue queue = nullptr;
         note(starpu_opencl_load_kernel(&kernel->kernels[device], &queue, &program, name, device));
     }
 }

@@ -40,7 +40,7 @@ bool plain_find(const char *kind, cl_device_id *device)
     cl_uint count = 0;
     clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
     for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
-        if (clGetDeviceIDs(platforms[i], type, 1, device, NULL) == CL_SUCCESS)
+        if (clGetDeviceIDs(platforms[i], type, 1, device, nullptr) == CL_SUCCESS)
             return true;
     return complain("OpenCL has no such device");
 }
@@ -49,10 +49,10 @@ static cl_int open_device(struct plain *plain)
 {
     cl_uint units = 0;
     cl_int error =
-        clGetDeviceInfo(plain->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+        clGetDeviceInfo(plain->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, nullptr);
     plain->compute_units = units;
     if (error == CL_SUCCESS)
-        plain->context = clCreateContext(NULL, 1, &plain->device, NULL, NULL, &error);
+        plain->context = clCreateContext(nullptr, 1, &plain->device, nullptr, nullptr, &error);
     return error;
 }
 
@@ -62,9 +62,10 @@ static cl_int build(struct plain *plain, const char **texts, const char *options
     while (texts[count])
         count++;
     cl_int error = CL_SUCCESS;
-    plain->program = clCreateProgramWithSource(plain->context, count, texts, NULL, &error);
-    return error == CL_SUCCESS ? clBuildProgram(plain->program, 0, NULL, options, NULL, NULL)
-                               : error;
+    plain->program = clCreateProgramWithSource(plain->context, count, texts, nullptr, &error);
+    return error == CL_SUCCESS
+               ? clBuildProgram(plain->program, 0, nullptr, options, nullptr, nullptr)
+               : error;
 }
 
 bool plain_open_device(struct plain *plain, cl_device_id device, const char **texts,
@@ -80,8 +81,8 @@ bool plain_open_device(struct plain *plain, cl_device_id device, const char **te
 
 bool plain_open(struct plain *plain, const char *kind, const char **texts, const char *options)
 {
-    *plain = (struct plain){0};
-    cl_device_id device = NULL;
+    *plain = (struct plain){};
+    cl_device_id device = nullptr;
     return plain_find(kind, &device) && plain_open_device(plain, device, texts, options);
 }
 
@@ -107,7 +108,7 @@ void plain_close(struct plain *plain)
 cl_command_queue plain_queue(struct plain *plain)
 {
     cl_int error = CL_OUT_OF_RESOURCES;
-    cl_command_queue queue = NULL;
+    cl_command_queue queue = nullptr;
     if (plain->queue_count < PLAIN_MOST_OBJECTS)
         queue = plain->queues[plain->queue_count++] =
             clCreateCommandQueue(plain->context, plain->device, 0, &error);
@@ -118,10 +119,10 @@ cl_command_queue plain_queue(struct plain *plain)
 static cl_mem new_buffer(struct plain *plain, cl_mem_flags flags, size_t bytes)
 {
     cl_int error = CL_OUT_OF_RESOURCES;
-    cl_mem buffer = NULL;
+    cl_mem buffer = nullptr;
     if (plain->buffer_count < PLAIN_MOST_OBJECTS)
         buffer = plain->buffers[plain->buffer_count++] =
-            clCreateBuffer(plain->context, flags, bytes, NULL, &error);
+            clCreateBuffer(plain->context, flags, bytes, nullptr, &error);
     plain_note(plain, error, "make a buffer");
     return buffer;
 }
@@ -136,7 +137,7 @@ void *plain_pinned(struct plain *plain, size_t bytes)
     cl_int error = CL_SUCCESS;
     void *memory =
         clEnqueueMapBuffer(plain->queue, new_buffer(plain, CL_MEM_ALLOC_HOST_PTR, bytes), CL_TRUE,
-                           CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &error);
+                           CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, &error);
     plain_note(plain, error, "pin memory");
     return memory;
 }
@@ -144,7 +145,7 @@ void *plain_pinned(struct plain *plain, size_t bytes)
 cl_kernel plain_kernel(struct plain *plain, const char *name, const struct plain_arg *arguments)
 {
     cl_int error = CL_OUT_OF_RESOURCES;
-    cl_kernel kernel = NULL;
+    cl_kernel kernel = nullptr;
     if (plain->kernel_count < PLAIN_MOST_OBJECTS)
         kernel = plain->kernels[plain->kernel_count++] =
             clCreateKernel(plain->program, name, &error);
@@ -156,25 +157,27 @@ cl_kernel plain_kernel(struct plain *plain, const char *name, const struct plain
 
 void plain_write(struct plain *plain, cl_mem buffer, size_t bytes, const void *host)
 {
-    plain_note(plain,
-               clEnqueueWriteBuffer(plain->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL),
-               "upload");
+    plain_note(
+        plain,
+        clEnqueueWriteBuffer(plain->queue, buffer, CL_TRUE, 0, bytes, host, 0, nullptr, nullptr),
+        "upload");
 }
 
 void plain_read(struct plain *plain, cl_mem buffer, size_t bytes, void *host)
 {
-    plain_note(plain,
-               clEnqueueReadBuffer(plain->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL),
-               "download");
+    plain_note(
+        plain,
+        clEnqueueReadBuffer(plain->queue, buffer, CL_TRUE, 0, bytes, host, 0, nullptr, nullptr),
+        "download");
 }
 
 void plain_launch(struct plain *plain, cl_kernel kernel, cl_uint dimensions, const size_t *range,
                   const size_t *local)
 {
-    plain_note(
-        plain,
-        clEnqueueNDRangeKernel(plain->queue, kernel, dimensions, NULL, range, local, 0, NULL, NULL),
-        "launch");
+    plain_note(plain,
+               clEnqueueNDRangeKernel(plain->queue, kernel, dimensions, nullptr, range, local, 0,
+                                      nullptr, nullptr),
+               "launch");
 }
 
 bool plain_finish(struct plain *plain)
@@ -188,6 +191,6 @@ bool plain_finish(struct plain *plain)
 void plain_describe(const struct plain *plain)
 {
     char name[256] = "";
-    clGetDeviceInfo(plain->device, CL_DEVICE_NAME, sizeof name, name, NULL);
+    clGetDeviceInfo(plain->device, CL_DEVICE_NAME, sizeof name, name, nullptr);
     printf("device 0: 100.0%%  %s, in plain OpenCL\n", name);
 }

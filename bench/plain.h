@@ -4,7 +4,6 @@
 #define BENCH_PLAIN_H
 
 #include <CL/cl.h>
-#include <stdbool.h>
 
 enum { PLAIN_MOST_OBJECTS = 512 };
 

@@ -37,7 +37,7 @@ static double peak_bytes(void)
  * hide the graph's. Returns a list, each block of which starts with the address of the next. */
 static void *take_ballast(void)
 {
-    void *list = NULL;
+    void *list = nullptr;
     for (const double peak = peak_bytes(); peak_bytes() == peak;) {
         void **block = malloc(BALLAST_BYTES);
         if (!block)
@@ -61,7 +61,7 @@ static bool drop_graph(void *user)
 {
     struct trial *trial = user;
     cldag_graph_free(trial->graph);
-    trial->graph = NULL;
+    trial->graph = nullptr;
     return true;
 }
 
@@ -121,13 +121,13 @@ static bool measure(struct trial *trial, size_t nodes)
 
 int main(int argc, char **argv)
 {
-    struct trial trial = {.shape = argc == 3 ? shape_find(argv[1]) : NULL};
+    struct trial trial = {.shape = argc == 3 ? shape_find(argv[1]) : nullptr};
     size_t nodes = 0;
     if (!trial.shape || !parse_count("NODES", argv[2], 1, MOST_NODES, &nodes)) {
         fputs("Usage: planning chain|stencil|tiles NODES\n", stderr);
         return EXIT_USAGE;
     }
-    trial.context = cldag_context_new(NULL);
+    trial.context = cldag_context_new(nullptr);
     trial.program = shapes_program(trial.context);
     for (size_t i = 0; i < trial.shape->buffers; i++)
         trial.buffers[i] = cldag_buffer_new(trial.context, CLDAG_UINT, trial.shape->buffer_shape);

@@ -61,8 +61,8 @@ static bool check(struct solver *solver, struct options options, struct grid *gr
 /* With 0 cards, on the real machine. */
 static bool predict(cldag_graph *graph, size_t cards, double *seconds)
 {
-    static const size_t like[MOST_CARDS] = {0};
-    return cldag_predict(graph, cards > 0 ? like : NULL, cards, seconds) == CLDAG_OK ||
+    static const size_t like[MOST_CARDS] = {};
+    return cldag_predict(graph, cards > 0 ? like : nullptr, cards, seconds) == CLDAG_OK ||
            complain("%s", cldag_last_error());
 }
 

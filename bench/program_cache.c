@@ -2,7 +2,6 @@
  * Usage: program_cache [DEVICES] */
 #include <cldag.h>
 #include <ftw.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -23,7 +22,7 @@ struct times {
     double build, first_run; /* in milliseconds */
 };
 
-static _Noreturn void give_up(const char *why)
+[[noreturn]] static void give_up(const char *why)
 {
     fprintf(stderr, "program_cache: %s\n", why);
     exit(EXIT_FAILURE);
@@ -64,7 +63,7 @@ static struct times build_and_check(struct sample sample)
     setenv("CLDAG_CACHE", sample.cache, 1);
     cldag_context *const context = cldag_context_new(sample.devices);
     const double start = now();
-    cldag_program *const program = cldag_program_from_source(context, text, NULL);
+    cldag_program *const program = cldag_program_from_source(context, text, nullptr);
     const double built = now();
     cldag_buffer *const out = cldag_buffer_new(context, CLDAG_UINT, CLDAG_SHAPE(COUNT));
     cldag_graph *const graph = cldag_graph_new(context);
@@ -144,9 +143,8 @@ static void print_rows(struct sample cached)
     print_row("warm", cached, false);
 }
 
-static int remove_file(const char *path, const struct stat *facts, int type, struct FTW *place)
+static int remove_file(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)facts, (void)type, (void)place;
     return remove(path);
 }
 
@@ -157,7 +155,7 @@ int main(int argc, char **argv)
     char folder[] = "program-cache-XXXXXX";
     if (!mkdtemp(folder))
         give_up("cannot make a cache in the working folder");
-    const unsigned seed = (unsigned)time(NULL) * 1000;
+    const unsigned seed = (unsigned)time(nullptr) * 1000;
     printf("kernels  %-28s %9s %12s\n", "state", "build ms", "first run ms");
     print_rows((struct sample){argv[1], folder, 1, seed});
     print_rows((struct sample){argv[1], folder, LARGE, seed});

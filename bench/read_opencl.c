@@ -15,7 +15,7 @@
 const char program_name[] = "read_opencl";
 
 static const char source[] = {
-#include "bench/read.cl.inc"
+#embed "bench/read.cl" suffix(, 0)
 };
 
 enum { MOST_LOADS = 16, STREAM_LAUNCHES = 10, TRIAL_RUNS = 3, THREADS_PER_UNIT = 2048 };
@@ -41,7 +41,7 @@ static cl_kernel make_kernel(struct bench *bench, size_t loads, cl_int checks)
                                           {sizeof(cl_uint), &bench->count},
                                           {sizeof(cl_mem), &bench->total},
                                           {sizeof(cl_int), &checks},
-                                          {0}};
+                                          {}};
     return plain_kernel(&bench->plain, name, arguments);
 }
 
@@ -97,8 +97,8 @@ static bool measure(struct bench *bench, const float *summands)
 
     plain_launch(plain, make_kernel(bench, best.loads, 1), 1, &best.range, &best.local);
     plain_read(plain, bench->total, sizeof total, &total);
-    return plain_finish(plain) &&
-           summands_report(summands, NULL, bench->count, total, seconds / (double)bench->launches);
+    return plain_finish(plain) && summands_report(summands, nullptr, bench->count, total,
+                                                  seconds / (double)bench->launches);
 }
 
 int main(int argc, char **argv)
@@ -113,9 +113,9 @@ int main(int argc, char **argv)
     }
     struct bench bench = {.count = (cl_uint)count, .launches = streams ? STREAM_LAUNCHES : 1};
     float *summands = summands_new(count);
-    const bool right = summands &&
-                       plain_open(&bench.plain, NULL, (const char *[]){source, NULL}, NULL) &&
-                       measure(&bench, summands);
+    const bool right =
+        summands && plain_open(&bench.plain, nullptr, (const char *[]){source, nullptr}, nullptr) &&
+        measure(&bench, summands);
     plain_close(&bench.plain);
     free(summands);
     return right ? EXIT_SUCCESS : EXIT_FAILURE;

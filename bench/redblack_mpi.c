@@ -54,7 +54,7 @@ static cl_kernel make_kernel(struct solver *solver, size_t which)
     const struct grid_arguments shared = grid_arguments_of(grid, solver->options->omega);
     const cl_int last = (cl_int)(is_tuned(solver) ? solver->launch.depth : which);
     const cl_int height = (cl_int)solver->launch.tile_rows;
-    struct plain_arg arguments[TUNED_ITERATIONS + 2] = {0};
+    struct plain_arg arguments[TUNED_ITERATIONS + 2] = {};
     struct plain_arg *next = arguments;
     *next++ = (struct plain_arg){sizeof(cl_mem), &solver->buffers[is_tuned(solver) ? which : 0]};
     if (is_tuned(solver))
@@ -96,9 +96,9 @@ static bool set_up(struct solver *solver)
     /* Some versions of PoCL fail if several processes build one new text at once. */
     if (solver->rank > 0)
         MPI_Barrier(MPI_COMM_WORLD);
-    const bool opened =
-        source && lay_band(solver) &&
-        plain_open(&solver->plain, "cpu", (const char *[]){source, NULL}, solver->launch.defines);
+    const bool opened = source && lay_band(solver) &&
+                        plain_open(&solver->plain, "cpu", (const char *[]){source, nullptr},
+                                   solver->launch.defines);
     if (solver->rank == 0)
         MPI_Barrier(MPI_COMM_WORLD);
     free(source);
@@ -113,19 +113,19 @@ static bool set_up(struct solver *solver)
 
 struct solver *solver_new(const struct options *options, const struct grid *start)
 {
-    struct solver *solver = options->tolerance == 0 ? malloc(sizeof *solver) : NULL;
+    struct solver *solver = options->tolerance == 0 ? malloc(sizeof *solver) : nullptr;
     if (!solver) {
         complain("this baseline takes no --tolerance, and needs memory");
-        return NULL;
+        return nullptr;
     }
     *solver = (struct solver){.options = options, .start = start};
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     MPI_Comm_rank(MPI_COMM_WORLD, &solver->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &solver->ranks);
     if (set_up(solver))
         return solver;
     solver_free(solver);
-    return NULL;
+    return nullptr;
 }
 
 void solver_free(struct solver *solver)
@@ -148,9 +148,9 @@ static void move_rows(struct solver *solver, bool is_up, size_t first, size_t co
     const size_t offset = first * row_bytes(solver), bytes = count * row_bytes(solver);
     plain_note(plain,
                is_up ? clEnqueueWriteBuffer(plain->queue, buffer, CL_TRUE, offset, bytes, host, 0,
-                                            NULL, NULL)
+                                            nullptr, nullptr)
                      : clEnqueueReadBuffer(plain->queue, buffer, CL_TRUE, offset, bytes, host, 0,
-                                           NULL, NULL),
+                                           nullptr, nullptr),
                "copy rows");
 }
 
@@ -184,7 +184,7 @@ static void launch_band(struct solver *solver, cl_kernel kernel)
     exchange_halos(solver);
     plain_note(&solver->plain,
                clEnqueueNDRangeKernel(solver->plain.queue, kernel, 2, offset, range,
-                                      solver->launch.local, 0, NULL, NULL),
+                                      solver->launch.local, 0, nullptr, nullptr),
                "launch");
 }
 

@@ -28,7 +28,7 @@ static bool set_up(struct solver *solver, const struct options *options)
 {
     char *source = launch_source(&solver->launch, solver->start, options->omega);
     const bool opened =
-        source && plain_open(&solver->plain, options->devices, (const char *[]){source, NULL},
+        source && plain_open(&solver->plain, options->devices, (const char *[]){source, nullptr},
                              solver->launch.defines);
     free(source);
     if (!opened)
@@ -43,18 +43,18 @@ struct solver *solver_new(const struct options *options, const struct grid *star
 {
     if (options->kernel != KERNEL_TEXTBOOK || options->tolerance > 0) {
         complain("this baseline needs --kernel textbook, and no --tolerance");
-        return NULL;
+        return nullptr;
     }
     struct solver *solver = malloc(sizeof *solver);
     if (!solver) {
         complain("out of memory");
-        return NULL;
+        return nullptr;
     }
     *solver = (struct solver){.start = start, .launch = launch_textbook(start)};
     if (set_up(solver, options))
         return solver;
     solver_free(solver);
-    return NULL;
+    return nullptr;
 }
 
 void solver_free(struct solver *solver)

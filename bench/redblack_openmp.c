@@ -17,18 +17,18 @@ struct solver *solver_new(const struct options *options, const struct grid *star
 {
     if (options->kernel != KERNEL_TEXTBOOK || options->tolerance > 0) {
         complain("this baseline needs --kernel textbook, and no --tolerance");
-        return NULL;
+        return nullptr;
     }
     struct solver *solver = malloc(sizeof *solver);
     if (!solver) {
         complain("out of memory");
-        return NULL;
+        return nullptr;
     }
     *solver = (struct solver){.start = start, .omega = options->omega};
     if (grid_init(&solver->grid, options))
         return solver;
     free(solver);
-    return NULL;
+    return nullptr;
 }
 
 void solver_free(struct solver *solver)
@@ -68,9 +68,8 @@ bool solver_fetch(struct solver *solver, struct grid *result)
     return true;
 }
 
-void solver_describe(const struct solver *solver)
+void solver_describe(const struct solver *)
 {
-    (void)solver;
     size_t threads = 0;
 #pragma omp parallel reduction(+ : threads)
     threads++;

@@ -21,7 +21,7 @@ static cldag_buffer *add_input(cldag_context *context, cldag_graph *load, const 
 
 static bool measure(const float *a, const float *b, size_t count, bool fetches)
 {
-    cldag_context *context = cldag_context_new(NULL);
+    cldag_context *context = cldag_context_new(nullptr);
     cldag_buffer *total = cldag_buffer_new(context, CLDAG_FLOAT, CLDAG_SHAPE(1));
     cldag_graph *load = cldag_graph_new(context), *timed = cldag_graph_new(context);
     cldag_buffer *input = add_input(context, load, a, count);
@@ -55,7 +55,7 @@ int main(int argc, char **argv)
     float *summands = summands_new(count);
     const bool right =
         summands && (is_dot ? measure(summands, summands + count / 2, count / 2, false)
-                            : measure(summands, NULL, count, fetches));
+                            : measure(summands, nullptr, count, fetches));
     free(summands);
     return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -4,11 +4,11 @@
 #include <string.h>
 
 static const char source[] = {
-#include "bench/shapes.cl.inc"
+#embed "bench/shapes.cl" suffix(, 0)
 };
 
 enum { ITEMS = 16, WIDTH = 16, TILE = 4, TILES = 32, SIDE = TILE * TILES };
-_Static_assert(2 * WIDTH <= MOST_SHAPE_BUFFERS && SIDE * SIDE <= MOST_SHAPE_VALUES, "room");
+static_assert(2 * WIDTH <= MOST_SHAPE_BUFFERS && SIDE * SIDE <= MOST_SHAPE_VALUES, "room");
 
 cldag_program *shapes_program(cldag_context *context)
 {
@@ -104,5 +104,5 @@ const struct shape *shape_find(const char *name)
     for (size_t i = 0; i < sizeof shapes / sizeof shapes[0]; i++)
         if (strcmp(name, shapes[i].name) == 0)
             return &shapes[i];
-    return NULL;
+    return nullptr;
 }

@@ -21,8 +21,8 @@ static void print_bandwidth(const char *name, size_t count, double seconds)
 
 static bool measure_cldag(uint32_t *values, size_t count)
 {
-    cldag_context *context = cldag_context_new(NULL);
-    cldag_program *program = cldag_program_from_source(context, churn_source, NULL);
+    cldag_context *context = cldag_context_new(nullptr);
+    cldag_program *program = cldag_program_from_source(context, churn_source, nullptr);
     cldag_buffer *buffer = cldag_buffer_new(context, CLDAG_UINT, CLDAG_SHAPE(count));
     cldag_graph *through = cldag_graph_new(context), *resident = cldag_graph_new(context),
                 *fetch = cldag_graph_new(context);

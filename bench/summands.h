@@ -2,7 +2,6 @@
 #ifndef BENCH_SUMMANDS_H
 #define BENCH_SUMMANDS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { MOST_SUMMANDS = 1 << 30, TIMED_RUNS = 101 };

@@ -27,9 +27,9 @@ static bool partition(struct team *team)
     cl_device_partition_property counts[MOST_DEVICES + 3] = {CL_DEVICE_PARTITION_BY_COUNTS};
     for (size_t i = 0; i < team->count; i++)
         counts[i + 1] = (cl_device_partition_property)team->cores[i];
-    cl_device_id cpu = NULL;
+    cl_device_id cpu = nullptr;
     return plain_find("cpu", &cpu) &&
-           (clCreateSubDevices(cpu, counts, team->count, team->devices, NULL) == CL_SUCCESS ||
+           (clCreateSubDevices(cpu, counts, team->count, team->devices, nullptr) == CL_SUCCESS ||
             complain("the CPU cannot be divided so; ask for fewer cores"));
 }
 
@@ -40,7 +40,7 @@ static bool measure_alone(struct team *team, size_t device)
     struct plain plain;
     double seconds = 0;
     const bool right = plain_open_device(&plain, team->devices[device],
-                                         (const char *[]){churn_source, NULL}, NULL) &&
+                                         (const char *[]){churn_source, nullptr}, nullptr) &&
                        (device > 0 || churn_calibrate(&plain, count, run_seconds, &team->rounds)) &&
                        churn_time(&plain, count, team->rounds, &seconds);
     plain_close(&plain);
@@ -83,7 +83,7 @@ static bool measure_by_hand(const struct team *team)
         char salt[32];
         snprintf(salt, sizeof salt, "-DDEVICE=%zu", opened);
         right = plain_open_device(plain, team->devices[opened],
-                                  (const char *[]){churn_source, NULL}, salt);
+                                  (const char *[]){churn_source, nullptr}, salt);
         const double share = (double)team->values * team->rates[opened] / team->total_rate;
         total += hand.counts[opened] = (size_t)(share / CHURN_GROUP + 0.5) * CHURN_GROUP;
         if (right)
@@ -114,13 +114,14 @@ static void report(const struct team *team, const cldag_node *node, double secon
 
 static bool measure_together(const struct team *team, uint32_t *values)
 {
-    cl_context shared = clCreateContext(NULL, team->count, team->devices, NULL, NULL, NULL);
+    cl_context shared =
+        clCreateContext(nullptr, team->count, team->devices, nullptr, nullptr, nullptr);
     cldag_context *context = cldag_context_wrap(shared, team->devices, team->count);
     cldag_buffer *buffer = cldag_buffer_new(context, CLDAG_UINT, CLDAG_SHAPE(team->values));
     cldag_graph *load = cldag_graph_new(context), *timed = cldag_graph_new(context),
                 *fetch = cldag_graph_new(context);
     cldag_add_upload(load, buffer, values);
-    cldag_node *node = churn_add(timed, cldag_program_from_source(context, churn_source, NULL),
+    cldag_node *node = churn_add(timed, cldag_program_from_source(context, churn_source, nullptr),
                                  buffer, team->values, 0, team->rounds);
     cldag_node_set_local(node, CLDAG_RANGE(CHURN_GROUP));
     cldag_add_download(fetch, buffer, values);

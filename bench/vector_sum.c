@@ -13,7 +13,7 @@
 const char program_name[] = "vector_sum";
 
 static const char source[] = {
-#include "bench/vector_sum.cl.inc"
+#embed "bench/vector_sum.cl" suffix(, 0)
 };
 
 enum { ARRAYS = 3, MOST_KIB = 1 << 24 };
@@ -51,7 +51,7 @@ static bool measure_cldag(const struct sum *sum, cldag_context *context)
     cldag_graph *graph = cldag_graph_new(context);
     cldag_add_upload(graph, buffers[0], sum->arrays[0]);
     cldag_add_upload(graph, buffers[1], sum->arrays[1]);
-    cldag_add_kernel(graph, cldag_program_from_source(context, source, NULL), "sum",
+    cldag_add_kernel(graph, cldag_program_from_source(context, source, nullptr), "sum",
                      CLDAG_RANGE(sum->count), cldag_in(buffers[0], "[x]"),
                      cldag_in(buffers[1], "[x]"), cldag_out(buffers[2], "[x]"));
     cldag_add_download(graph, buffers[2], sum->arrays[2]);
@@ -63,16 +63,16 @@ static bool run_plain(void *user)
     struct sum *sum = user;
     plain_write(&sum->plain, sum->buffers[0], sum->bytes, sum->arrays[0]);
     plain_write(&sum->plain, sum->buffers[1], sum->bytes, sum->arrays[1]);
-    plain_launch(&sum->plain, sum->kernel, 1, &sum->count, NULL);
+    plain_launch(&sum->plain, sum->kernel, 1, &sum->count, nullptr);
     plain_read(&sum->plain, sum->buffers[2], sum->bytes, sum->arrays[2]);
     return plain_finish(&sum->plain);
 }
 
 static bool measure_plain(struct sum *sum)
 {
-    bool right = plain_open(&sum->plain, NULL, (const char *[]){source, NULL}, NULL);
+    bool right = plain_open(&sum->plain, nullptr, (const char *[]){source, nullptr}, nullptr);
     if (right) {
-        struct plain_arg arguments[ARRAYS + 1] = {{0}};
+        struct plain_arg arguments[ARRAYS + 1] = {{}};
         for (size_t i = 0; i < ARRAYS; i++) {
             sum->buffers[i] = plain_buffer(&sum->plain, sum->bytes);
             arguments[i] = (struct plain_arg){sizeof(cl_mem), &sum->buffers[i]};
@@ -106,7 +106,7 @@ int main(int argc, char **argv)
         fputs("Usage: vector_sum malloc|pinned|alone KIB, the size of one array\n", stderr);
         return EXIT_USAGE;
     }
-    cldag_context *context = cldag_context_new(NULL);
+    cldag_context *context = cldag_context_new(nullptr);
     if (!context) {
         complain("%s", cldag_last_error());
         return EXIT_FAILURE;

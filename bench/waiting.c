@@ -32,7 +32,7 @@ static bool finish(void *plain)
 static bool measure_plain(struct plain *plain, size_t milliseconds, uint32_t *values,
                           uint32_t *rounds)
 {
-    if (!plain_open(plain, NULL, (const char *[]){churn_source, NULL}, NULL) ||
+    if (!plain_open(plain, nullptr, (const char *[]){churn_source, nullptr}, nullptr) ||
         !churn_calibrate(plain, CHURN_GROUP, 1e-3, rounds))
         return false;
     *rounds = (uint32_t)fmin((double)*rounds * (double)milliseconds, UINT32_MAX);
@@ -50,8 +50,8 @@ static bool measure_plain(struct plain *plain, size_t milliseconds, uint32_t *va
 
 static bool measure_cldag(uint32_t *values, uint32_t rounds)
 {
-    cldag_context *context = cldag_context_new(NULL);
-    cldag_program *program = cldag_program_from_source(context, churn_source, NULL);
+    cldag_context *context = cldag_context_new(nullptr);
+    cldag_program *program = cldag_program_from_source(context, churn_source, nullptr);
     cldag_buffer *buffer = cldag_buffer_new(context, CLDAG_UINT, CLDAG_SHAPE(CHURN_GROUP));
     cldag_graph *graph = cldag_graph_new(context);
     cldag_add_upload(graph, buffer, values);
@@ -77,7 +77,7 @@ int main(int argc, char **argv)
         fputs("Usage: waiting MILLISECONDS, the length of the kernel\n", stderr);
         return EXIT_USAGE;
     }
-    struct plain plain = {0};
+    struct plain plain = {};
     uint32_t *values = churn_values_new(CHURN_GROUP), rounds = 0;
     bool right = values && measure_plain(&plain, milliseconds, values, &rounds);
     plain_close(&plain);

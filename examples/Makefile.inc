@@ -8,11 +8,9 @@ if !HAVE_STB
 AM_CPPFLAGS += -DWITHOUT_STB
 endif
 
-example_kernels = kernels/cholesky.cl kernels/conjugate_gradients.cl kernels/edges.cl \
+EXTRA_DIST += kernels/cholesky.cl kernels/conjugate_gradients.cl kernels/edges.cl \
 	kernels/redblack_cell.cl kernels/redblack_cpu.cl kernels/redblack_gpu.cl \
 	kernels/redblack_residual.cl kernels/redblack_textbook.cl
-EXTRA_DIST += $(example_kernels)
-BUILT_SOURCES += $(example_kernels:=.inc)
 
 ## cldag-info shares this part, which needs no other library.
 noinst_LTLIBRARIES += examples/common/libbasics.la

@@ -14,7 +14,7 @@
 const char program_name[] = "cholesky";
 
 static const char source[] = {
-#include "kernels/cholesky.cl.inc"
+#embed "kernels/cholesky.cl" suffix(, 0)
 };
 
 enum { MOST_TILES = 64, LARGEST_TILE = 1024, LANES = 128, MOST_DEVICES = 64 };
@@ -36,7 +36,7 @@ static int multiply(void *user, const cldag_native *native)
     problem->products[native->device]++;
     return CLBlastDgemm(CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeYes, n, n, n,
                         *alpha, native->memory[0], 0, n, native->memory[1], 0, n, *beta,
-                        native->memory[2], 0, n, &queue, NULL);
+                        native->memory[2], 0, n, &queue, nullptr);
 }
 
 static double *corner(const struct problem *problem, double *matrix, size_t i, size_t j)
@@ -49,7 +49,7 @@ static cldag_graph *build_graph(struct problem *problem, cldag_context *context)
     const size_t tiles = problem->tiles, pitch = problem->size * sizeof(double);
     const cldag_shape shape = CLDAG_SHAPE(problem->tile_size, problem->tile_size);
     const cldag_box whole = cldag_box_of(CLDAG_AT(0, 0), shape);
-    cldag_program *program = cldag_program_from_source(context, source, NULL);
+    cldag_program *program = cldag_program_from_source(context, source, nullptr);
     cldag_graph *graph = cldag_graph_new(context);
 
     cldag_buffer *a[MOST_TILES][MOST_TILES], *l[MOST_TILES][MOST_TILES];
@@ -71,13 +71,13 @@ static cldag_graph *build_graph(struct problem *problem, cldag_context *context)
                              cldag_int((int32_t)problem->tile_size));
         cldag_node_set_local(factor, CLDAG_RANGE(LANES));
         for (size_t i = k + 1; i < tiles; i++)
-            cldag_add_native(graph, multiply, problem, cldag_in(a[i][k], NULL),
-                             cldag_in(inverse, NULL), cldag_overwrite(l[i][k], "[*][*]"),
+            cldag_add_native(graph, multiply, problem, cldag_in(a[i][k], nullptr),
+                             cldag_in(inverse, nullptr), cldag_overwrite(l[i][k], "[*][*]"),
                              cldag_double(1), cldag_double(0));
         for (size_t j = k + 1; j < tiles; j++)
             for (size_t i = j; i < tiles; i++)
-                cldag_add_native(graph, multiply, problem, cldag_in(l[i][k], NULL),
-                                 cldag_in(l[j][k], NULL), cldag_inout(a[i][j], NULL, NULL),
+                cldag_add_native(graph, multiply, problem, cldag_in(l[i][k], nullptr),
+                                 cldag_in(l[j][k], nullptr), cldag_inout(a[i][j], nullptr, nullptr),
                                  cldag_double(-1), cldag_double(1));
     }
 
@@ -90,7 +90,7 @@ static cldag_graph *build_graph(struct problem *problem, cldag_context *context)
 
 static bool factorise(struct problem *problem, size_t repeats)
 {
-    cldag_context *context = cldag_context_new(NULL);
+    cldag_context *context = cldag_context_new(nullptr);
     cldag_graph *graph = build_graph(problem, context);
     const bool done = run(graph);
     for (size_t device = 0; done && device < cldag_device_count(context); device++)

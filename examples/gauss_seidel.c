@@ -18,8 +18,8 @@ int main(void)
     for (int x = 0; x < N; x++)
         plate[0][x] = 100;
 
-    cldag_context *context = cldag_context_new(NULL);
-    cldag_program *program = cldag_program_from_source(context, source, NULL);
+    cldag_context *context = cldag_context_new(nullptr);
+    cldag_program *program = cldag_program_from_source(context, source, nullptr);
     cldag_buffer *u = cldag_buffer_new(context, CLDAG_FLOAT, CLDAG_SHAPE(N, N));
 
     /* A work-item reads three rows and writes one. The split and the halos follow from that. */

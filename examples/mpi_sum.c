@@ -7,7 +7,7 @@ enum { PIECE = 1 << 20 }; /* elements for each device */
 
 int main(void)
 {
-    cldag_context *context = cldag_mpi_context_new(MPI_COMM_WORLD, NULL);
+    cldag_context *context = cldag_mpi_context_new(MPI_COMM_WORLD, nullptr);
     if (!context) {
         fprintf(stderr, "%s\n", cldag_last_error());
         return EXIT_FAILURE;
@@ -26,7 +26,7 @@ int main(void)
     for (size_t device = 0; device < devices; device++) {
         const size_t owner = cldag_device_rank(context, device);
         const cldag_box piece = cldag_box_of(CLDAG_AT(device * PIECE), CLDAG_SHAPE(PIECE));
-        const void *host = owner == (size_t)rank ? own : NULL;
+        const void *host = owner == (size_t)rank ? own : nullptr;
         cldag_node_pin(cldag_add_upload_box(graph, values, piece, host, 0, 0), device);
         expected += (owner + 1) * PIECE;
     }

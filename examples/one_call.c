@@ -17,8 +17,8 @@ int main(void)
         y[i] = (float)(N - i);
     }
 
-    cldag_context *context = cldag_context_new(NULL);
-    cldag_program *program = cldag_program_from_source(context, source, NULL);
+    cldag_context *context = cldag_context_new(nullptr);
+    cldag_program *program = cldag_program_from_source(context, source, nullptr);
     /* The kernel's pointers say which arrays come back: those that are not const. */
     const cldag_status status = cldag_call(program, "sum", CLDAG_RANGE(N),
                                            cldag_array(x, CLDAG_FLOAT, CLDAG_SHAPE(N), "[x]"),

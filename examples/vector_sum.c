@@ -17,8 +17,8 @@ int main(void)
         y[i] = (float)(N - i);
     }
 
-    cldag_context *context = cldag_context_new(NULL);
-    cldag_program *program = cldag_program_from_source(context, source, NULL);
+    cldag_context *context = cldag_context_new(nullptr);
+    cldag_program *program = cldag_program_from_source(context, source, nullptr);
     cldag_buffer *a = cldag_buffer_new(context, CLDAG_FLOAT, CLDAG_SHAPE(N));
     cldag_buffer *b = cldag_buffer_new(context, CLDAG_FLOAT, CLDAG_SHAPE(N));
     cldag_buffer *c = cldag_buffer_new(context, CLDAG_FLOAT, CLDAG_SHAPE(N));

@@ -31,7 +31,7 @@ inline cldag_arg cldag_same_(cldag_buffer *buffer)
 #define CLDAG_ARG_(a) cldag_same_(a)
 #define CLDAG_LIST_(...) std::initializer_list<cldag_arg>{CLDAG_EACH_(__VA_ARGS__)}.begin()
 #else
-#define CLDAG_ARG_(a) _Generic((a), cldag_buffer * : cldag_bare, default : cldag_same_)(a)
+#define CLDAG_ARG_(a) _Generic((a), cldag_buffer *: cldag_bare, default: cldag_same_)(a)
 #define CLDAG_LIST_(...)                                                                           \
     (const cldag_arg[])                                                                            \
     {                                                                                              \

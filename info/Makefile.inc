@@ -5,4 +5,3 @@ info_cldag_info_SOURCES = info/devices.c info/label.c info/label.h info/link.c i
 info_cldag_info_LDADD = examples/common/libbasics.la libcldag.la -lm
 
 EXTRA_DIST += kernels/overlap.cl
-BUILT_SOURCES += kernels/overlap.cl.inc

@@ -46,7 +46,7 @@ bool report_devices(cldag_context *context)
 
 bool report_default(void)
 {
-    cldag_context *const context = cldag_context_new(NULL);
+    cldag_context *const context = cldag_context_new(nullptr);
     if (!context)
         return complain("%s", cldag_last_error());
     const char *const variable = getenv("CLDAG_DEVICES");

@@ -28,9 +28,9 @@ static bool time_trip(cldag_context *context, size_t device, uint32_t *host, siz
 
     for (size_t i = 0; i < words; i++)
         host[i] = pattern(i);
-    bool right = measure(up, repeats, &trip->up, NULL);
+    bool right = measure(up, repeats, &trip->up, nullptr);
     memset(host, 0, words * sizeof *host);
-    right = right && measure(down, repeats, &trip->down, NULL);
+    right = right && measure(down, repeats, &trip->down, nullptr);
     for (size_t i = 0; right && i < words; i++)
         right = host[i] == pattern(i) || complain("word %zu came back from the device changed", i);
 
@@ -50,7 +50,7 @@ bool link_measure(cldag_context *context, size_t device, struct link *link)
         return complain("CLDAG_MEMORY_LIMIT leaves no room for a copy");
 
     uint32_t *const pinned = cldag_pinned_new(context, bytes), *const ordinary = malloc(bytes);
-    struct trip fast = {0}, slow = {0}, word = {0};
+    struct trip fast = {}, slow = {}, word = {};
     const bool measured = (pinned && ordinary)
                               ? time_trip(context, device, pinned, words, &fast) &&
                                     time_trip(context, device, ordinary, words, &slow) &&

@@ -29,7 +29,7 @@ static bool calibrate(cldag_graph *graph, uint32_t *rounds)
     const double longest_step = 8;
     for (*rounds = 1024;;) {
         double seconds;
-        if (!measure(graph, REPEATS, &seconds, NULL))
+        if (!measure(graph, REPEATS, &seconds, nullptr))
             return false;
         const double step = aimed_seconds / seconds;
         *rounds = (uint32_t)fmin(ceil(*rounds * fmin(step, longest_step)), UINT32_MAX);
@@ -40,7 +40,7 @@ static bool calibrate(cldag_graph *graph, uint32_t *rounds)
 
 bool try_long_kernels(cldag_context *context, cldag_program *program, struct trial *trial)
 {
-    uint32_t rounds[MOST_DEVICES] = {0};
+    uint32_t rounds[MOST_DEVICES] = {};
     cldag_graph *const all = cldag_graph_new(context);
     bool done = true;
     trial->devices = trial->devices_used = cldag_device_count(context);
@@ -48,11 +48,11 @@ bool try_long_kernels(cldag_context *context, cldag_program *program, struct tri
         cldag_graph *const one = cldag_graph_new(context);
         add_spin(context, one, program, device, &rounds[device]);
         add_spin(context, all, program, device, &rounds[device]);
-        done =
-            calibrate(one, &rounds[device]) && measure(one, REPEATS, &trial->alone[device], NULL);
+        done = calibrate(one, &rounds[device]) &&
+               measure(one, REPEATS, &trial->alone[device], nullptr);
         cldag_graph_free(one);
     }
-    done = done && measure(all, REPEATS, &trial->together, NULL);
+    done = done && measure(all, REPEATS, &trial->together, nullptr);
     cldag_graph_free(all);
     return done;
 }

@@ -69,7 +69,7 @@ static cldag_context *open_context(const char *selector)
     complain("%s", cldag_last_error());
     if (strstr(cldag_last_error(), "there is no OpenCL device"))
         fputs(drivers, stderr);
-    return NULL;
+    return nullptr;
 }
 
 static int list_devices(const char *selector)
@@ -102,11 +102,11 @@ static int test_overlap(const char *selector)
 
 int main(int argc, char **argv)
 {
-    struct options options = {0};
+    struct options options = {};
     if (argc > 0 && !parse(argv + 1, &options))
         return EXIT_USAGE;
     /* Each line shows as soon as it is known, and in order with the errors. */
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, nullptr, _IOLBF, 0);
 
     int status = EXIT_SUCCESS;
     if (options.help)

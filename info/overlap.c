@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const char source[] = {
-#include "kernels/overlap.cl.inc"
+#embed "kernels/overlap.cl" suffix(, 0)
 };
 
 static void print_trial(const cldag_context *context, const struct trial *trial)
@@ -36,8 +36,8 @@ bool report_overlap(cldag_context *context)
 {
     for (size_t device = 0; device < cldag_device_count(context); device++)
         printf("%s  %s\n", label_of(context, device).text, cldag_device_name(context, device));
-    cldag_program *const program = cldag_program_from_source(context, source, NULL);
-    struct evidence evidence = {0};
+    cldag_program *const program = cldag_program_from_source(context, source, nullptr);
+    struct evidence evidence = {};
     note_circumstances(context, &evidence);
 
     puts("\nOne long kernel on each device:");

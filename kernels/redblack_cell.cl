@@ -29,7 +29,7 @@ typedef REAL real;
 
 /* The source is a term for the column plus one for the row, so it costs no memory traffic. They
  * are added in turn, since a compiler would keep their sums in registers from sweep to sweep. */
-#define TERM(index, size, strength) ((strength) * ((real)(index) * (real)((size)-1 - (index))))
+#define TERM(index, size, strength) ((strength) * ((real)(index) * (real)((size) - 1 - (index))))
 #if POISSON
 #define WITH_SOURCE(mean, column_term, row_term) (((mean) + (column_term)) + (row_term))
 #else

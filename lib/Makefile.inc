@@ -105,6 +105,4 @@ library_sources = \
 	lib/source/variables.c lib/source/variables.h lib/source/vocabulary.c \
 	lib/source/vocabulary.h lib/source/wrapper.c lib/source/wrapper.h
 
-library_kernels = kernels/copy_runs.cl kernels/elements.cl kernels/inspect.cl kernels/reduce.cl
-BUILT_SOURCES += $(library_kernels:=.inc)
-EXTRA_DIST += $(library_kernels)
+EXTRA_DIST += kernels/copy_runs.cl kernels/elements.cl kernels/inspect.cl kernels/reduce.cl

@@ -31,7 +31,7 @@ check-local: check-programs
 	@$(run_tests)
 
 # Builds only the test programs that `tests` names.
-check-some: $(BUILT_SOURCES)
+check-some:
 	@$(MAKE) $(AM_MAKEFLAGS) $(tests) >/dev/null
 	@$(run_tests)
 

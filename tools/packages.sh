@@ -22,7 +22,7 @@ has_starpu() {
 
 has_fuzzer() {
     echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
-        clang -x c -fsanitize=fuzzer,address -o /dev/null -
+        clang-22 -x c -fsanitize=fuzzer,address -o /dev/null -
 }
 
 install_missing() {

@@ -76,7 +76,8 @@ static int negate(void *user, void *const *arguments)
 static void build_host(struct trial *trial)
 {
     step_add(trial, trial->timed, &halving);
-    cldag_add_host(trial->timed, negate, trial, cldag_inout(trial->buffers[OUTPUT], NULL, NULL));
+    cldag_add_host(trial->timed, negate, trial,
+                   cldag_inout(trial->buffers[OUTPUT], nullptr, nullptr));
     step_add(trial, trial->timed, &advancing);
 }
 
@@ -93,5 +94,5 @@ const struct feature control_features[] = {
     {"repeat", build_repeat, .prepare = prepare, .enqueue = enqueue_repeat, .can_merge = true},
     {"while", build_while, .prepare = prepare, .enqueue = enqueue_while, .can_merge = true},
     {"host", build_host, .prepare = prepare, .enqueue = enqueue_host},
-    {0},
+    {},
 };

@@ -85,5 +85,5 @@ const struct feature kernel_features[] = {
     {"replay", build_replay, .prepare = prepare_replay, .enqueue = enqueue_replay},
     {"stencil", build_stencil, .prepare = prepare_stencil, .enqueue = enqueue_stencil,
      .layout = CUBE},
-    {0},
+    {},
 };

@@ -14,10 +14,10 @@
 const char program_name[] = "feature";
 
 static const char source[] = {
-#include "bench/features/features.cl.inc"
+#embed "bench/features/features.cl" suffix(, 0)
 };
 static const char plain_reductions[] = {
-#include "bench/features/reductions.cl.inc"
+#embed "bench/features/reductions.cl" suffix(, 0)
 };
 
 enum { LEAST_SIDE = 3, MOST_SIDE = 1024 };
@@ -25,14 +25,14 @@ static char options[32];
 
 static bool open_cldag(struct trial *trial)
 {
-    trial->context = cldag_context_new(NULL);
+    trial->context = cldag_context_new(nullptr);
     trial->program = cldag_program_from_source(trial->context, source, options);
     return trial->program || complain("%s", cldag_last_error());
 }
 
 static bool open_plain(struct trial *trial)
 {
-    return plain_open(trial->plain, NULL, (const char *[]){source, plain_reductions, NULL},
+    return plain_open(trial->plain, nullptr, (const char *[]){source, plain_reductions, nullptr},
                       options);
 }
 
@@ -54,7 +54,7 @@ static bool start_plain(void *user)
 
 static bool report_startup(struct trial *trial)
 {
-    const struct warm_up none = {0};
+    const struct warm_up none = {};
     struct timing ours, theirs;
     const bool right = time_briefly((struct job){.run = start_cldag, .user = trial}, none, &ours) &&
                        time_briefly((struct job){.run = start_plain, .user = trial}, none, &theirs);
@@ -99,7 +99,7 @@ static bool report_features(struct trial *trial, const char *name)
 
 int main(int argc, char **argv)
 {
-    struct plain plain = {0};
+    struct plain plain = {};
     struct trial trial = {.plain = &plain};
     const bool is_startup = argc == 2 && strcmp(argv[1], "startup") == 0;
     if (!is_startup && (argc < 2 || argc > 3 ||

@@ -54,5 +54,5 @@ const struct feature reduction_features[] = {
     {"sum", REDUCTION(CLDAG_SUM, "sum_floats", "sum_floats")},
     {"byte_sum", REDUCTION(CLDAG_SUM, "sum_bytes", "sum_longs"), .reads_bytes = true},
     {"minimum", REDUCTION(CLDAG_MIN, "least_float", "least_float")},
-    {0},
+    {},
 };

@@ -38,18 +38,18 @@ static void enqueue_transfer(struct trial *trial)
 {
     const struct transfer *transfer = trial->feature->details;
     const struct part part = part_of(trial);
-    const size_t origin[] = {part.left * sizeof(float), part.top, 0}, host_origin[3] = {0};
+    const size_t origin[] = {part.left * sizeof(float), part.top, 0}, host_origin[3] = {};
     const size_t region[] = {part.columns * sizeof(float), part.rows, 1};
     const size_t pitch = trial->side * sizeof(float);
     cl_command_queue queue = trial->plain->queue;
     const cl_int error =
         transfer->is_upload
             ? clEnqueueWriteBufferRect(queue, trial->memory[OUTPUT], CL_FALSE, origin, host_origin,
-                                       region, pitch, 0, part.host_pitch, 0, trial->input, 0, NULL,
-                                       NULL)
+                                       region, pitch, 0, part.host_pitch, 0, trial->input, 0,
+                                       nullptr, nullptr)
             : clEnqueueReadBufferRect(queue, trial->memory[INPUT], CL_FALSE, origin, host_origin,
-                                      region, pitch, 0, part.host_pitch, 0, trial->result, 0, NULL,
-                                      NULL);
+                                      region, pitch, 0, part.host_pitch, 0, trial->result, 0,
+                                      nullptr, nullptr);
     plain_note(trial->plain, error, "transfer a box");
 }
 
@@ -72,7 +72,7 @@ static void enqueue_copy(struct trial *trial)
 {
     plain_note(trial->plain,
                clEnqueueCopyBuffer(trial->plain->queue, trial->memory[INPUT], trial->memory[OUTPUT],
-                                   0, 0, trial_bytes(trial), 0, NULL, NULL),
+                                   0, 0, trial_bytes(trial), 0, nullptr, nullptr),
                "copy");
 }
 
@@ -87,5 +87,5 @@ const struct feature transfer_features[] = {
     {"column_down", TRANSFER(false, true)},
     {"fill", build_fill, .enqueue = enqueue_fill},
     {"copy", build_copy, .enqueue = enqueue_copy},
-    {0},
+    {},
 };

@@ -32,7 +32,7 @@ void step_add(const struct trial *trial, cldag_graph *graph, const struct step *
 
 cl_kernel step_kernel(const struct trial *trial, const struct step *step)
 {
-    struct plain_arg arguments[5] = {0};
+    struct plain_arg arguments[5] = {};
     for (size_t i = 0; i < step->count; i++)
         arguments[i] = (struct plain_arg){sizeof(cl_mem), &trial->memory[step->operands[i]]};
     const cl_uint items = (cl_uint)items_of(trial, step);
@@ -52,7 +52,7 @@ cl_kernel trial_kernel(const struct trial *trial, const char *name, cl_mem in, c
     const struct plain_arg arguments[] = {{sizeof(cl_mem), &in},
                                           {sizeof(cl_mem), &out},
                                           {sizeof(cl_uint), &(cl_uint){(cl_uint)size}},
-                                          {0}};
+                                          {}};
     return plain_kernel(trial->plain, name, arguments);
 }
 
@@ -65,7 +65,7 @@ void trial_fill(const struct trial *trial, enum role role, float value)
 {
     plain_note(trial->plain,
                clEnqueueFillBuffer(trial->plain->queue, trial->memory[role], &value, sizeof value,
-                                   0, memory_bytes(trial, role), 0, NULL, NULL),
+                                   0, memory_bytes(trial, role), 0, nullptr, nullptr),
                "fill");
 }
 
@@ -147,7 +147,7 @@ bool trial_report(struct trial trial)
 {
     const char *name = trial.feature->name;
     struct trial peer = trial;
-    struct timing ours = {0}, theirs = {0};
+    struct timing ours = {}, theirs = {};
     trial.result = calloc(trial.count, sizeof(float));
     peer.result = calloc(trial.count, sizeof(float));
     bool right = false;

@@ -30,7 +30,7 @@ static bool measure(const struct pattern *pattern, size_t nodes, uint32_t work, 
                     double *replay)
 {
     struct workload workload;
-    struct timing timing = {0};
+    struct timing timing = {};
     bool right = workload_init(&workload, pattern, nodes, work);
     if (right) {
         const struct job job = {.run = runtime_run, .user = &workload};
@@ -50,7 +50,7 @@ static bool measure(const struct pattern *pattern, size_t nodes, uint32_t work, 
 static bool report_overhead(const struct pattern *pattern, size_t nodes)
 {
     double first = 0, replay = 0;
-    if (!measure(pattern, PRIMING_NODES, 0, &first, NULL) ||
+    if (!measure(pattern, PRIMING_NODES, 0, &first, nullptr) ||
         !measure(pattern, nodes, 0, &first, &replay))
         return false;
     char name[32];

@@ -11,8 +11,8 @@ static cldag_graph *graph;
 
 bool runtime_open(void)
 {
-    context = cldag_context_new(NULL);
-    program = cldag_program_from_source(context, task_source, NULL);
+    context = cldag_context_new(nullptr);
+    program = cldag_program_from_source(context, task_source, nullptr);
     if (program)
         return true;
     complain("%s", cldag_last_error());
@@ -70,8 +70,7 @@ bool runtime_unload(struct workload *workload)
     return fetched;
 }
 
-bool runtime_run(void *workload)
+bool runtime_run(void *)
 {
-    (void)workload;
     return run(graph);
 }

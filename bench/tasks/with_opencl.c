@@ -9,7 +9,7 @@ static cl_kernel kernels[TASK_KERNELS];
 
 bool runtime_open(void)
 {
-    if (plain_open(&plain, NULL, (const char *[]){task_source, NULL}, NULL))
+    if (plain_open(&plain, nullptr, (const char *[]){task_source, nullptr}, nullptr))
         return true;
     runtime_close();
     return false;
@@ -43,7 +43,7 @@ bool runtime_load(struct workload *workload)
     }
     /* All tasks have the same work, so it is set once. */
     for (cl_uint inputs = 0; inputs < TASK_KERNELS; inputs++) {
-        kernels[inputs] = plain_kernel(&plain, task_kernel_names[inputs], &(struct plain_arg){0});
+        kernels[inputs] = plain_kernel(&plain, task_kernel_names[inputs], &(struct plain_arg){});
         set_scalar(inputs, workload->tasks, SCALAR_WORK);
     }
     return plain_finish(&plain);

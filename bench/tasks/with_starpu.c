@@ -10,7 +10,7 @@ static starpu_data_handle_t handles[MOST_TASK_BUFFERS];
 bool runtime_open(void)
 {
     cl_device_type type = 0;
-    if (!plain_choose_type(NULL, &type) ||
+    if (!plain_choose_type(nullptr, &type) ||
         !peer_open("lws", type == CL_DEVICE_TYPE_GPU ? 1 : -1, task_source))
         return false;
     for (int inputs = 0; inputs < TASK_KERNELS; inputs++) {
@@ -30,7 +30,7 @@ void runtime_close(void)
 /* It has no plan to settle on. */
 struct warm_up runtime_warm_up(void)
 {
-    return (struct warm_up){0};
+    return (struct warm_up){};
 }
 
 bool runtime_load(struct workload *workload)

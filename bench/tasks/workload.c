@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 const char task_source[] = {
-#include "bench/tasks/tasks.cl.inc"
+#embed "bench/tasks/tasks.cl" suffix(, 0)
 };
 
 const char *const task_kernel_names[TASK_KERNELS] = {"update", "mix1", "mix2", "mix3"};

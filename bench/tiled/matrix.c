@@ -9,7 +9,7 @@
 #include <string.h>
 
 const char tile_source[] = {
-#include "bench/tiled/tiles.cl.inc"
+#embed "bench/tiled/tiles.cl" suffix(, 0)
 };
 
 const struct step_kernel step_kernels[STEPS] = {
@@ -31,7 +31,7 @@ static size_t place_of(const struct matrix *matrix, size_t row, size_t column)
 
 bool matrix_init(struct matrix *matrix, const char *side, const char *tile_size)
 {
-    *matrix = (struct matrix){0};
+    *matrix = (struct matrix){};
     size_t n = 0;
     if (!parse_count("TILES", side, 1, LONGEST_SIDE, &matrix->side) ||
         !parse_count("TILE_SIZE", tile_size, TILE_MULTIPLE, LARGEST_TILE, &n))

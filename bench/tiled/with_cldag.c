@@ -25,7 +25,8 @@ static void add_task(void *user, struct task task)
     cldag_arg arguments[MOST_OPERANDS + 1];
     for (size_t i = 0; i < operands; i++) {
         cldag_buffer *buffer = factoring->buffers[task.tiles[i]];
-        arguments[i] = i + 1 < operands ? cldag_in(buffer, NULL) : cldag_inout(buffer, NULL, NULL);
+        arguments[i] =
+            i + 1 < operands ? cldag_in(buffer, nullptr) : cldag_inout(buffer, nullptr, nullptr);
     }
     arguments[operands] = cldag_uint(factoring->matrix->tile_size);
     cldag_add_kernel_array(factoring->graph, factoring->program, step_kernels[task.step].name,
@@ -60,7 +61,7 @@ static bool start_afresh(void *user)
 {
     struct factoring *factoring = user;
     cldag_graph_free(factoring->graph);
-    factoring->graph = NULL;
+    factoring->graph = nullptr;
     return restore(factoring);
 }
 
@@ -78,8 +79,8 @@ static bool measure(const struct matrix *matrix)
                                   .buffers = calloc(matrix->count, sizeof(cldag_buffer *))};
     if (!factoring.buffers)
         return complain("out of memory");
-    factoring.context = cldag_context_new(NULL);
-    factoring.program = cldag_program_from_source(factoring.context, tile_source, NULL);
+    factoring.context = cldag_context_new(nullptr);
+    factoring.program = cldag_program_from_source(factoring.context, tile_source, nullptr);
     printf("workers: %zu\n", cldag_device_count(factoring.context));
 
     struct timing replay;

@@ -26,7 +26,7 @@ static void submit(void *user, struct task task)
 {
     struct factoring *factoring = user;
     const int operands = step_kernels[task.step].operands;
-    starpu_data_handle_t handles[MOST_OPERANDS] = {0};
+    starpu_data_handle_t handles[MOST_OPERANDS] = {};
     for (int i = 0; i < operands; i++)
         handles[i] = factoring->handles[task.tiles[i]];
     peer_submit(&factoring->kernels[task.step], handles, &factoring->matrix->tile_size,

@@ -1,8 +1,6 @@
 #ifndef EXAMPLES_COMPLAIN_H
 #define EXAMPLES_COMPLAIN_H
 
-#include <stdbool.h>
-
 enum { EXIT_USAGE = 2 };
 
 /* Each program defines this. */
@@ -12,6 +10,6 @@ extern const char program_name[];
 extern bool complaints_are_muted;
 
 /* Prints one line on stderr. Returns false, for the caller to pass on. */
-__attribute__((format(printf, 1, 2))) bool complain(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] bool complain(const char *format, ...);
 
 #endif

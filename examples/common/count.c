@@ -7,10 +7,10 @@
 
 const char *scan_count(const char *text, size_t least, size_t most, size_t *count)
 {
-    char *rest = NULL;
+    char *rest = nullptr;
     const unsigned long long value = strtoull(text, &rest, 10);
     if (!isdigit((unsigned char)text[0]) || value < least || value > most)
-        return NULL;
+        return nullptr;
     *count = (size_t)value;
     return rest;
 }

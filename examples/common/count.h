@@ -2,7 +2,6 @@
 #ifndef EXAMPLES_COUNT_H
 #define EXAMPLES_COUNT_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Returns the text after the number, or NULL if it starts with no number in the range. */

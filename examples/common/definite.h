@@ -2,7 +2,6 @@
 #ifndef EXAMPLES_DEFINITE_H
 #define EXAMPLES_DEFINITE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Symmetric noise, with a diagonal that outweighs it. */

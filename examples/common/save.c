@@ -26,10 +26,8 @@ bool png_possible(void)
     return complain("this build cannot write PNG files; install libstb-dev and configure again");
 }
 
-bool save_png(const char *path, const unsigned char *pixels, size_t rows, size_t columns,
-              size_t channels)
+bool save_png(const char *, const unsigned char *, size_t, size_t, size_t)
 {
-    (void)path, (void)pixels, (void)rows, (void)columns, (void)channels;
     return png_possible();
 }
 

@@ -2,7 +2,6 @@
 #ifndef EXAMPLES_SAVE_H
 #define EXAMPLES_SAVE_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 FILE *save_open(const char *path);

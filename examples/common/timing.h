@@ -1,7 +1,6 @@
 #ifndef EXAMPLES_TIMING_H
 #define EXAMPLES_TIMING_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { MOST_REPEATS = 1000 };

@@ -17,11 +17,12 @@ enum { MOST_PIXELS = 250000000 };
 static uint16_t *decode(FILE *file, const char *path, struct picture *picture)
 {
     int columns = 0, rows = 0;
-    if (stbi_info_from_file(file, &columns, &rows, NULL) && (int64_t)rows * columns > MOST_PIXELS) {
+    if (stbi_info_from_file(file, &columns, &rows, nullptr) &&
+        (int64_t)rows * columns > MOST_PIXELS) {
         complain("%s has over %d pixels; scale it down", path, MOST_PIXELS);
-        return NULL;
+        return nullptr;
     }
-    uint16_t *pixels = stbi_load_from_file_16(file, &columns, &rows, NULL, 2);
+    uint16_t *pixels = stbi_load_from_file_16(file, &columns, &rows, nullptr, 2);
     if (!pixels)
         complain("%s is not a PNG that can be read: %s", path, stbi_failure_reason());
     *picture = (struct picture){(size_t)rows, (size_t)columns, pixels};

@@ -5,12 +5,11 @@
 #include <stdio.h>
 
 static const char source[] = {
-#include "kernels/edges.cl.inc"
+#embed "kernels/edges.cl" suffix(, 0)
 };
 
-static int choose_white(void *user, void *const *arguments)
+static int choose_white(void *, void *const *arguments)
 {
-    (void)user;
     *(uint32_t *)arguments[1] = white_level(arguments[0]);
     return 0;
 }
@@ -23,7 +22,7 @@ const cldag_node *add_edge_finder(cldag_context *context, cldag_graph *graph,
     const cldag_arg rows = cldag_int((int32_t)picture->rows);
     const cldag_arg columns = cldag_int((int32_t)picture->columns);
 
-    cldag_program *program = cldag_program_from_source(context, source, NULL);
+    cldag_program *program = cldag_program_from_source(context, source, nullptr);
     cldag_buffer *pixels = cldag_buffer_new(context, CLDAG_BYTES(2 * sizeof(uint16_t)), shape);
     cldag_buffer *grey = cldag_buffer_new(context, CLDAG_USHORT, shape);
     cldag_buffer *blurred = cldag_buffer_new(context, CLDAG_USHORT, shape);
@@ -48,7 +47,7 @@ const cldag_node *add_edge_finder(cldag_context *context, cldag_graph *graph,
     const cldag_node *count =
         cldag_add_kernel(graph, program, "count", range, cldag_in(slopes, "[y][x]"),
                          cldag_accumulate(histogram, CLDAG_SUM), columns);
-    cldag_node *choose = cldag_add_host(graph, choose_white, NULL, cldag_in(histogram, NULL),
+    cldag_node *choose = cldag_add_host(graph, choose_white, nullptr, cldag_in(histogram, nullptr),
                                         cldag_overwrite(white, "[0]"));
     cldag_node_set_name(choose, "choose white");
     cldag_add_kernel(graph, program, "stretch", range, cldag_in(slopes, "[y][x]"),
@@ -60,7 +59,7 @@ const cldag_node *add_edge_finder(cldag_context *context, cldag_graph *graph,
 
 bool find_edges(const struct picture *picture, struct edges *edges)
 {
-    cldag_context *context = cldag_context_new(NULL);
+    cldag_context *context = cldag_context_new(nullptr);
     cldag_graph *graph = cldag_graph_new(context);
     const cldag_node *count = add_edge_finder(context, graph, picture, edges);
     const bool done = run(graph);

@@ -43,7 +43,7 @@ bool grid_init(struct grid *grid, const struct options *options)
 void grid_clear(struct grid *grid)
 {
     free(grid->cells);
-    grid->cells = NULL;
+    grid->cells = nullptr;
 }
 
 size_t grid_cell_bytes(const struct grid *grid)

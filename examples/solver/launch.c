@@ -7,19 +7,19 @@
 #include <stdlib.h>
 
 static const char cell_text[] = {
-#include "kernels/redblack_cell.cl.inc"
+#embed "kernels/redblack_cell.cl" suffix(, 0)
 };
 static const char residual_text[] = {
-#include "kernels/redblack_residual.cl.inc"
+#embed "kernels/redblack_residual.cl" suffix(, 0)
 };
 static const char textbook_text[] = {
-#include "kernels/redblack_textbook.cl.inc"
+#embed "kernels/redblack_textbook.cl" suffix(, 0)
 };
 static const char gpu_text[] = {
-#include "kernels/redblack_gpu.cl.inc"
+#embed "kernels/redblack_gpu.cl" suffix(, 0)
 };
 static const char cpu_text[] = {
-#include "kernels/redblack_cpu.cl.inc"
+#embed "kernels/redblack_cpu.cl" suffix(, 0)
 };
 
 enum {
@@ -128,7 +128,7 @@ size_t launch_test_interval(const struct grid *grid, double omega)
 
 char *launch_source(const struct launch *launch, const struct grid *grid, double omega)
 {
-    char *source = NULL;
+    char *source = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&source, &size);
     if (stream) {
@@ -143,5 +143,5 @@ char *launch_source(const struct launch *launch, const struct grid *grid, double
     }
     free(source);
     complain("out of memory");
-    return NULL;
+    return nullptr;
 }

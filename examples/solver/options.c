@@ -21,26 +21,26 @@ enum { LARGEST_COUNT = 1000000000 };
 enum { DEFAULT_ITERATIONS = 100, DEFAULT_LIMIT = 100000 };
 
 /* Each list is in the order of its enum. */
-static const char *const precisions[] = {"float", "double", NULL};
-static const char *const problems[] = {"laplace", "random", "poisson", NULL};
-static const char *const kernels[] = {"tuned", "textbook", NULL};
-static const char *const forms[] = {"auto", "gpu", "portable", "cpu", NULL};
+static const char *const precisions[] = {"float", "double", nullptr};
+static const char *const problems[] = {"laplace", "random", "poisson", nullptr};
+static const char *const kernels[] = {"tuned", "textbook", nullptr};
+static const char *const forms[] = {"auto", "gpu", "portable", "cpu", nullptr};
 
 static const struct option known[] = {
-    {"size", required_argument, NULL, 's'},
-    {"iterations", required_argument, NULL, 'i'},
-    {"tolerance", required_argument, NULL, 't'},
-    {"precision", required_argument, NULL, 'p'},
-    {"omega", required_argument, NULL, 'w'},
-    {"problem", required_argument, NULL, 'P'},
-    {"kernel", required_argument, NULL, 'k'},
-    {"form", required_argument, NULL, 'f'},
-    {"devices", required_argument, NULL, 'd'},
-    {"repeats", required_argument, NULL, 'r'},
-    {"output", required_argument, NULL, 'o'},
-    {"verify", no_argument, NULL, 'v'},
-    {"help", no_argument, NULL, 'h'},
-    {NULL, 0, NULL, 0},
+    {"size", required_argument, nullptr, 's'},
+    {"iterations", required_argument, nullptr, 'i'},
+    {"tolerance", required_argument, nullptr, 't'},
+    {"precision", required_argument, nullptr, 'p'},
+    {"omega", required_argument, nullptr, 'w'},
+    {"problem", required_argument, nullptr, 'P'},
+    {"kernel", required_argument, nullptr, 'k'},
+    {"form", required_argument, nullptr, 'f'},
+    {"devices", required_argument, nullptr, 'd'},
+    {"repeats", required_argument, nullptr, 'r'},
+    {"output", required_argument, nullptr, 'o'},
+    {"verify", no_argument, nullptr, 'v'},
+    {"help", no_argument, nullptr, 'h'},
+    {nullptr, 0, nullptr, 0},
 };
 
 static const struct options defaults = {.rows = 1024,
@@ -110,7 +110,7 @@ static bool parse_size(const char *text, struct options *options)
 /* A NaN, unless all of the text is a number that a float can hold. */
 static double scan_number(const char *text)
 {
-    char *rest = NULL;
+    char *rest = nullptr;
     const double number = strtod(text, &rest);
     return rest == text || *rest || fabs(number) > FLT_MAX ? NAN : number;
 }

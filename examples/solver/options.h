@@ -2,7 +2,6 @@
 #ifndef REDBLACK_OPTIONS_H
 #define REDBLACK_OPTIONS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum precision { PRECISION_FLOAT, PRECISION_DOUBLE };

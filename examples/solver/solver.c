@@ -54,7 +54,7 @@ static void add_until_converged(struct solver *solver, cldag_graph *graph)
 
     passes_add_residual(&solver->passes, graph, solver->squared_norm);
     solver->loop = cldag_add_while(graph, unconverged, body, solver->iterations / solver->interval);
-    solver->rest = cldag_add_if(graph, unconverged, rest, NULL);
+    solver->rest = cldag_add_if(graph, unconverged, rest, nullptr);
     cldag_add_download(graph, solver->squared_norm, &solver->last_squared_norm);
     cldag_graph_free(body);
     cldag_graph_free(rest);
@@ -150,13 +150,13 @@ struct solver *solver_new(const struct options *options, const struct grid *star
     struct solver *solver = malloc(sizeof *solver);
     if (!solver) {
         complain("out of memory");
-        return NULL;
+        return nullptr;
     }
     *solver = (struct solver){.passes = {.options = options, .grid = start}};
     if (set_up(solver))
         return solver;
     solver_free(solver);
-    return NULL;
+    return nullptr;
 }
 
 void solver_free(struct solver *solver)
@@ -190,7 +190,7 @@ bool solver_iterate(struct solver *solver, size_t iterations, struct outcome *ou
                                      : solver->last_squared_norm.as_double);
     }
     if (outcome->iterations == 0)
-        solver->busy_kernel = NULL;
+        solver->busy_kernel = nullptr;
     return true;
 }
 

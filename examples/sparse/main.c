@@ -10,7 +10,7 @@
 const char program_name[] = "conjugate_gradients";
 
 const char solver_source[] = {
-#include "kernels/conjugate_gradients.cl.inc"
+#embed "kernels/conjugate_gradients.cl" suffix(, 0)
 };
 
 /* For the residual, as a share of b. */

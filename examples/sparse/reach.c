@@ -19,7 +19,7 @@ static void widen(struct margins *margins, int64_t index, int64_t expected)
 struct reach reach_of(const struct system *system)
 {
     const int64_t rows = (int64_t)system->rows, entries = (int64_t)system->entries;
-    struct margins envelope = {0}, band = {0};
+    struct margins envelope = {}, band = {};
     for (int64_t i = 0; i < rows; i++) {
         widen(&envelope, system->offsets[i], entries * i / rows);
         for (size_t entry = system->offsets[i]; entry < system->offsets[i + 1]; entry++)

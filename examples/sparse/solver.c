@@ -76,14 +76,14 @@ struct solver *solver_new(const struct system *system, double goal)
     struct solver *solver = malloc(sizeof *solver);
     if (!solver) {
         complain("out of memory");
-        return NULL;
+        return nullptr;
     }
-    cldag_context *context = cldag_context_new(NULL);
+    cldag_context *context = cldag_context_new(nullptr);
     *solver = (struct solver){
         .system = system,
         .reach = reach_of(system),
         .context = context,
-        .program = cldag_program_from_source(context, solver_source, NULL),
+        .program = cldag_program_from_source(context, solver_source, nullptr),
         .offsets = cldag_buffer_new(context, CLDAG_UINT, CLDAG_SHAPE(system->rows + 1)),
         .columns = cldag_buffer_new(context, CLDAG_UINT, CLDAG_SHAPE(system->entries)),
         .values = new_doubles(context, system->entries),

@@ -2,7 +2,6 @@
 #ifndef SPARSE_SYSTEM_H
 #define SPARSE_SYSTEM_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -17,7 +17,7 @@ static void destroy(struct object *object)
 cldag_status buffer_make(cldag_context *context, cldag_type type, const cldag_shape *shape,
                          cldag_buffer **made)
 {
-    struct buffer described = {0};
+    struct buffer described = {};
     TRY(buffer_describe(&described, type, shape));
     *made = calloc(1, sizeof **made + cldag_device_count(context) * sizeof(struct tenant));
     if (!*made)
@@ -41,7 +41,7 @@ static cldag_status adopt(cldag_buffer *buffer, cl_mem memory)
 static cldag_buffer *buffer_new(cldag_context *context, cldag_type type, const cldag_shape *shape,
                                 const cl_mem *memory)
 {
-    cldag_buffer *buffer = NULL;
+    cldag_buffer *buffer = nullptr;
     if (context_enter(context) != CLDAG_OK)
         return null_handle(HANDLE_BUFFER);
     cldag_status status = buffer_make(context, type, shape, &buffer);
@@ -59,7 +59,7 @@ static cldag_buffer *buffer_new(cldag_context *context, cldag_type type, const c
 
 cldag_buffer *cldag_buffer_new(cldag_context *context, cldag_type type, cldag_shape shape)
 {
-    return buffer_new(context, type, &shape, NULL);
+    return buffer_new(context, type, &shape, nullptr);
 }
 
 cldag_buffer *cldag_buffer_wrap(cldag_context *context, cl_mem memory, cldag_type type,

@@ -32,13 +32,13 @@ cldag_status built_in_for_elements(cldag_context *context, size_t element_size, 
                                    struct kernel **kernel)
 {
     static const char text[] = {
-#include "kernels/elements.cl.inc"
+#embed "kernels/elements.cl" suffix(, 0)
     };
     static const char *const units[] = {"uchar", "ushort", "uint", "ulong", "uint4"};
     const int bits = __builtin_ctzll(element_size | 16);
     /* A fill takes an element by value, and a compiler may refuse a program for a large one. */
     const bool fills = element_size <= SAFE_VALUE_SIZE || strcmp(name, "fill") == 0;
-    struct built_in wanted = {0};
+    struct built_in wanted = {};
     (void)snprintf(wanted.options, sizeof wanted.options,
                    "-DUNIT=%s -DUNITS=%zu -DPACKED=%zu -DFILLS=%d", units[bits],
                    element_size >> bits, elements_packed(element_size), fills);
@@ -63,14 +63,14 @@ cldag_status built_in_for_reduction(cldag_context *context, const struct reducti
                                     const char *name, struct kernel **kernel)
 {
     static const char text[] = {
-#include "kernels/reduce.cl.inc"
+#embed "kernels/reduce.cl" suffix(, 0)
     };
     static const char *const operators[] = {
         [CLDAG_SUM] = "SUM", [CLDAG_MIN] = "MIN", [CLDAG_MAX] = "MAX", [CLDAG_OR] = "OR"};
     /* Only unsigned sums are sure to wrap round. Each unsigned type follows its signed one. */
     const bool is_signed = type_is_integer(form->value) && (form->value - CLDAG_CHAR) % 2 == 0;
     const cldag_type value = form->value + (is_signed && form->operation == CLDAG_SUM);
-    struct built_in wanted = {0};
+    struct built_in wanted = {};
     (void)snprintf(wanted.options, sizeof wanted.options,
                    "-DINPUT=%s -DVALUE=%s -DIS_%s -DIDENTITY=%s -DFACTORS=%d -DBLOCK_BITS=%d "
                    "-DGROUP=%d -DSLOTS=%d -DJOINED_RUNS=%d",

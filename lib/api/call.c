@@ -26,7 +26,7 @@ static bool is_written(const struct kernel *kernel, size_t index)
 
 static uintptr_t array_end(const cldag_arg *array)
 {
-    struct buffer described = {0};
+    struct buffer described = {};
     /* A wrong type or shape is left for the array's buffer to report. */
     if (buffer_describe(&described, array->type, &array->shape) != CLDAG_OK)
         return (uintptr_t)array->bytes;
@@ -62,7 +62,7 @@ static cldag_status call(cldag_graph *graph, cldag_program *program, const char 
                          size_t count)
 {
     const struct kernel *const kernel =
-        name ? kernel_list_find(&program->program.kernels, name) : NULL;
+        name ? kernel_list_find(&program->program.kernels, name) : nullptr;
     /* Other ranks hear of a failure only through a run. */
     if (graph && check_overlaps(kernel, given, count) != CLDAG_OK) {
         graph_spoil(&graph->graph);

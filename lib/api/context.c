@@ -15,7 +15,7 @@ static void note_fork(void)
 
 static void watch_forks(void)
 {
-    (void)pthread_atfork(NULL, NULL, note_fork);
+    (void)pthread_atfork(nullptr, nullptr, note_fork);
 }
 
 static cldag_status refuse_after_fork(void)

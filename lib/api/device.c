@@ -8,13 +8,14 @@ size_t cldag_device_count(const cldag_context *context)
 
 static const struct device *find_device(const cldag_context *context, size_t device)
 {
-    return device < cldag_device_count(context) ? &context_machine(context)->devices[device] : NULL;
+    return device < cldag_device_count(context) ? &context_machine(context)->devices[device]
+                                                : nullptr;
 }
 
 const char *cldag_device_name(const cldag_context *context, size_t device)
 {
     const struct device *const found = find_device(context, device);
-    return found ? found->name : NULL;
+    return found ? found->name : nullptr;
 }
 
 cldag_device_kind cldag_device_kind_of(const cldag_context *context, size_t device)
@@ -45,19 +46,19 @@ static const struct physical_device *find_physical(const cldag_context *context,
 {
     return find_device(context, device) && machine_owns(context_machine(context), (uint32_t)device)
                ? &context->runner.driver.devices[device].physical
-               : NULL;
+               : nullptr;
 }
 
 const char *cldag_device_driver(const cldag_context *context, size_t device)
 {
     const struct physical_device *const found = find_physical(context, device);
-    return found ? found->driver : NULL;
+    return found ? found->driver : nullptr;
 }
 
 const char *cldag_device_selector(const cldag_context *context, size_t device)
 {
     const struct physical_device *const found = find_physical(context, device);
-    return found ? found->selector : NULL;
+    return found ? found->selector : nullptr;
 }
 
 size_t cldag_device_near_cores(const cldag_context *context, size_t device, char *list, size_t size)

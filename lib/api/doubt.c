@@ -44,7 +44,7 @@ static cldag_status mark_writes(const struct plan *plan, access_list *effects)
 void doubt_writes(const struct plan *plan)
 {
     const struct error failure = *error_last();
-    access_list effects = {0};
+    access_list effects = {};
     if (mark_writes(plan, &effects) != CLDAG_OK)
         for (size_t i = 0; i < plan->buffers.count; i++)
             buffer_at(plan, i)->doubts_all = can_be_doubted(buffer_at(plan, i));
@@ -117,7 +117,7 @@ static cldag_status follow(struct follower *follower, uint32_t first, uint32_t e
             }
             continue;
         }
-        struct region_map *copies = NULL;
+        struct region_map *copies = nullptr;
         const cldag_status status =
             follow_copy(follower, i + 1, i + 1 + instruction->length, doubts, &copies);
         plan_maps_free(plan, copies);
@@ -129,7 +129,7 @@ static cldag_status follow(struct follower *follower, uint32_t first, uint32_t e
 
 cldag_status doubt_check(const struct plan *plan, struct region_map **after)
 {
-    *after = NULL;
+    *after = nullptr;
     for (size_t i = 0; i < plan->buffers.count; i++) {
         cldag_buffer *const buffer = buffer_at(plan, i);
         if (buffer->doubts_all)

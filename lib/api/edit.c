@@ -27,7 +27,7 @@ struct addition addition_begin(cldag_graph *graph, enum node_kind kind)
 {
     const cldag_status status = graph ? edit_begin(&graph->graph) : refuse_null(HANDLE_GRAPH);
     return (struct addition){
-        .graph = status == CLDAG_OK ? graph : NULL, .kind = kind, .status = status};
+        .graph = status == CLDAG_OK ? graph : nullptr, .kind = kind, .status = status};
 }
 
 void addition_needs(struct addition *addition, enum handle_kind kind, const struct handle *handle)
@@ -46,7 +46,7 @@ void addition_needs(struct addition *addition, enum handle_kind kind, const stru
 
 void addition_needs_buffer(struct addition *addition, const cldag_buffer *buffer)
 {
-    addition_needs(addition, HANDLE_BUFFER, buffer ? &buffer->handle : NULL);
+    addition_needs(addition, HANDLE_BUFFER, buffer ? &buffer->handle : nullptr);
 }
 
 void addition_needs_arguments(struct addition *addition, const cldag_arg *arguments, size_t count)
@@ -58,7 +58,7 @@ void addition_needs_arguments(struct addition *addition, const cldag_arg *argume
         if (argument_names_buffer(&arguments[i]))
             addition_needs_buffer(addition, arguments[i].buffer);
         if (arguments[i].kind == ARGUMENT_INDEX)
-            addition_needs(addition, HANDLE_GRAPH, loop ? &loop->handle : NULL);
+            addition_needs(addition, HANDLE_GRAPH, loop ? &loop->handle : nullptr);
     }
 }
 

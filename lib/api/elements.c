@@ -28,7 +28,7 @@ static cldag_status aim(struct target *target, int64_t step)
     const struct array_view view = array_view_of(&buffer->extent, 1);
     const int last = buffer->dimensions - 1;
     const int64_t *const begin = target->box.begin;
-    struct text text = {0};
+    struct text text = {};
     target->place[0] = (uint64_t)box_offset(&buffer->extent, begin);
     for (int d = 0; d < last; d++) {
         target->place[last - d] = view.pitch[d];
@@ -61,12 +61,13 @@ static cldag_status add_launch(struct addition *addition, struct target *targets
     struct call call = {.dimensions = buffer->dimensions,
                         .range = {.end = {(row[1] + step - 1) / step, 1, 1}},
                         .arguments = arguments,
-                        .count = COUNT_OF(arguments) - (value != NULL)};
+                        .count = COUNT_OF(arguments) - (value != nullptr)};
     for (int d = 0; d < last; d++)
         call.range.end[last - d] = box_size(&targets->box, d);
     TRY(built_in_for_elements(addition->graph->handle.context, buffer->element_size,
                               value ? "fill" : "copy", &call.kernel));
-    return graph_add_launch(&addition->graph->graph, addition->kind, NULL, &call, &addition->node);
+    return graph_add_launch(&addition->graph->graph, addition->kind, nullptr, &call,
+                            &addition->node);
 }
 
 static bool types_agree(cldag_type a, cldag_type b)
@@ -111,7 +112,7 @@ static cldag_node *add_fill(cldag_graph *graph, cldag_buffer *buffer, const clda
 
 cldag_node *cldag_add_fill(cldag_graph *graph, cldag_buffer *buffer, cldag_arg value)
 {
-    return add_fill(graph, buffer, NULL, &value);
+    return add_fill(graph, buffer, nullptr, &value);
 }
 
 cldag_node *cldag_add_fill_box(cldag_graph *graph, cldag_buffer *buffer, cldag_box box,
@@ -131,11 +132,11 @@ static cldag_status copy(struct addition *addition, const cldag_box *boxes,
     if (!boxes && (to->dimensions != from->dimensions || !box_equal(&to->extent, &from->extent)))
         return FAIL(CLDAG_ERROR_ARGUMENT, "the buffers differ in shape; use cldag_add_copy_box");
     for (int i = 0; i < 2; i++)
-        TRY(buffer_box(&targets[i].buffer->buffer, boxes ? &boxes[i] : NULL, &targets[i].box));
+        TRY(buffer_box(&targets[i].buffer->buffer, boxes ? &boxes[i] : nullptr, &targets[i].box));
     if (to == from && box_overlaps(&targets[0].box, &targets[1].box))
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "the source and the destination overlap; copy by way of another buffer");
-    return add_launch(addition, targets, NULL);
+    return add_launch(addition, targets, nullptr);
 }
 
 static cldag_node *add_copy(cldag_graph *graph, cldag_buffer *to, cldag_buffer *from,
@@ -154,7 +155,7 @@ static cldag_node *add_copy(cldag_graph *graph, cldag_buffer *to, cldag_buffer *
 
 cldag_node *cldag_add_copy(cldag_graph *graph, cldag_buffer *to, cldag_buffer *from)
 {
-    return add_copy(graph, to, from, NULL);
+    return add_copy(graph, to, from, nullptr);
 }
 
 cldag_node *cldag_add_copy_box(cldag_graph *graph, cldag_buffer *to, cldag_shape origin,

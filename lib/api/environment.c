@@ -5,7 +5,7 @@
 static const char *variable(const char *name)
 {
     const char *const value = driver_variable(name);
-    return value && *value ? value : NULL;
+    return value && *value ? value : nullptr;
 }
 
 /* The first word is the default. */
@@ -72,8 +72,8 @@ cldag_status environment_memory_limit(uint64_t *bytes)
     if (!value)
         return CLDAG_OK;
     const char *const rest = value + strspn(value, "0123456789");
-    const char *const unit = *rest && !rest[1] ? strchr(units, *rest) : NULL;
-    const uint64_t number = rest > value ? strtoull(value, NULL, 10) : 0;
+    const char *const unit = *rest && !rest[1] ? strchr(units, *rest) : nullptr;
+    const uint64_t number = rest > value ? strtoull(value, nullptr, 10) : 0;
     if (number == 0 || (*rest && !unit))
         return FAIL(CLDAG_ERROR_ARGUMENT,
                     "CLDAG_MEMORY_LIMIT is \"%s\"; write a whole number of bytes above 0, with an "
@@ -93,7 +93,7 @@ cldag_status environment_report(cldag_report_kind kind, struct report_request *r
     const char *const value = variable(names[kind]);
     const bool is_switch = kind == CLDAG_REPORT_STATS;
     *request = (struct report_request){names[kind], value && strcmp(value, "0") != 0,
-                                       is_switch ? NULL : value};
+                                       is_switch ? nullptr : value};
     if (request->is_wanted && is_switch != (strcmp(value, "1") == 0))
         return FAIL(CLDAG_ERROR_ARGUMENT, "%s is \"%s\"; write %s", names[kind], value,
                     is_switch ? "1 or 0" : "the name of a file");

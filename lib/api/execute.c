@@ -133,7 +133,7 @@ static cldag_status show_plan(struct execution *execution)
                                         execution->context->names_given, &execution->ready->plan,
                                         request->graph->tuning.runs > 0};
     return watch_plan(&execution->watch, &graph,
-                      request->purpose == PURPOSE_RUN ? &request->control : NULL);
+                      request->purpose == PURPOSE_RUN ? &request->control : nullptr);
 }
 
 static void learn(const struct execution *execution, struct run_outcome *outcome)
@@ -166,7 +166,7 @@ static cldag_status execute(struct execution *execution)
     pthread_cond_broadcast(&context->changed);
     if (!has_plan)
         return status;
-    struct run_outcome outcome = {0};
+    struct run_outcome outcome = {};
     pthread_mutex_unlock(&context->lock);
     if (status == CLDAG_OK)
         status = plans_bind(request->graph, execution->ready);
@@ -183,7 +183,7 @@ cldag_status request_execute(struct request *request)
     struct execution execution = {.request = request, .context = request->graph->handle.context};
     execution.watch = watch_begin(execution.context);
     const cldag_status status = watch_end(&execution.watch, execute(&execution));
-    request->control.meter = NULL;
+    request->control.meter = nullptr;
     meter_free(&execution.meter);
     free(request->reason);
     return status;

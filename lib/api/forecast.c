@@ -68,8 +68,8 @@ cldag_status forecast_make(cldag_graph *graph, const struct forecast *forecast)
     /* A plan of one rank's own would be out of step with the others', and lack their work. */
     if (!forecast->like && !machine_is_shared(context_machine(graph->handle.context)))
         return predict_here(graph, forecast->seconds);
-    struct machine machine = {0};
-    struct plan plans[2] = {{0}};
+    struct machine machine = {};
+    struct plan plans[2] = {{}};
     cldag_status status = imagine(context_machine(graph->handle.context), forecast, &machine);
     if (status == CLDAG_OK)
         status = predict_elsewhere(graph, &machine, plans, forecast->seconds);

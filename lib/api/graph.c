@@ -13,13 +13,13 @@ static void destroy(struct object *object)
 
 cldag_graph *cldag_graph_new(cldag_context *context)
 {
-    cldag_graph *graph = NULL;
+    cldag_graph *graph = nullptr;
     if (context_enter(context) != CLDAG_OK)
         return null_handle(HANDLE_GRAPH);
     if (ALLOCATE(&graph, 1) == CLDAG_OK) {
         handle_init(&graph->handle, context, &graph->graph.object, destroy);
         graph->graph.number = ++context->graphs_made;
-        graph->graph.has_other_ranks = context->runner.network != NULL;
+        graph->graph.has_other_ranks = context->runner.network != nullptr;
         handle_open(&graph->handle);
     }
     context_leave(context);
@@ -38,7 +38,7 @@ static cldag_node *add_block(cldag_graph *graph, enum node_kind kind,
                              cldag_graph *otherwise, size_t times)
 {
     struct addition addition = addition_begin(graph, kind);
-    addition_needs(&addition, HANDLE_GRAPH, body ? &body->handle : NULL);
+    addition_needs(&addition, HANDLE_GRAPH, body ? &body->handle : nullptr);
     if (otherwise)
         addition_needs(&addition, HANDLE_GRAPH, &otherwise->handle);
     if (condition)
@@ -57,13 +57,13 @@ static cldag_node *add_block(cldag_graph *graph, enum node_kind kind,
 
 cldag_node *cldag_add_repeat(cldag_graph *graph, cldag_graph *body, size_t times)
 {
-    return add_block(graph, NODE_REPEAT, NULL, body, NULL, times);
+    return add_block(graph, NODE_REPEAT, nullptr, body, nullptr, times);
 }
 
 cldag_node *cldag_add_while(cldag_graph *graph, cldag_condition condition, cldag_graph *body,
                             size_t limit)
 {
-    return add_block(graph, NODE_WHILE, &condition, body, NULL, limit);
+    return add_block(graph, NODE_WHILE, &condition, body, nullptr, limit);
 }
 
 cldag_node *cldag_add_if(cldag_graph *graph, cldag_condition condition, cldag_graph *then,

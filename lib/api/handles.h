@@ -69,8 +69,8 @@ struct cldag_graph {
     char *started_message;
 };
 
-_Static_assert(offsetof(cldag_buffer, buffer) == 0 && offsetof(cldag_graph, graph) == 0,
-               "buffer_of and graph_of rely on it");
+static_assert(offsetof(cldag_buffer, buffer) == 0 && offsetof(cldag_graph, graph) == 0,
+              "buffer_of and graph_of rely on it");
 
 static inline cldag_graph *public_graph(struct graph *graph)
 {

@@ -7,7 +7,7 @@
 
 static cldag_status refuse_kernel_name(const struct program *program)
 {
-    struct text text = {0};
+    struct text text = {};
     ARRAY_EACH (const struct kernel, kernel, &program->kernels)
         text_format(&text, "%s%s", kernel->index > 0 ? ", " : "", kernel->name);
     char *names;
@@ -68,7 +68,7 @@ cldag_node *cldag_add_kernel_array(cldag_graph *graph, cldag_program *program, c
     struct addition addition = addition_begin(graph, NODE_KERNEL);
     struct call call = {.arguments = arguments, .count = count};
     addition.kernel_name = name;
-    addition_needs(&addition, HANDLE_PROGRAM, program ? &program->handle : NULL);
+    addition_needs(&addition, HANDLE_PROGRAM, program ? &program->handle : nullptr);
     addition_needs_arguments(&addition, arguments, count);
     if (addition.status == CLDAG_OK && program)
         addition.status = add_kernel(&addition, program, &range, &call);
@@ -84,7 +84,7 @@ static cldag_node *add_function(cldag_graph *graph, enum node_kind kind, void (*
     if (addition.status == CLDAG_OK && !function)
         addition.status = FAIL(CLDAG_ERROR_ARGUMENT, "the function is NULL");
     if (addition.status == CLDAG_OK)
-        addition.status = graph_add_launch(&graph->graph, kind, NULL, &call, &addition.node);
+        addition.status = graph_add_launch(&graph->graph, kind, nullptr, &call, &addition.node);
     if (addition.node) {
         addition.node->launch.function = function;
         addition.node->launch.user = user;

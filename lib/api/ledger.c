@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-#define TIMED_COMMAND_SECONDS 25e-6
-#define TIMING_SHARE 0.01
-#define TIMING_ALLOWANCE 0.1 /* seconds */
+constexpr double TIMED_COMMAND_SECONDS = 25e-6;
+constexpr double TIMING_SHARE = 0.01;
+constexpr double TIMING_ALLOWANCE = 0.1; /* seconds */
 
 char *ledger_load(size_t *size)
 {
     struct cache_folder folder;
-    return cache_folder_find(&folder) ? cache_load(&folder, cache_key_of_costs(), size) : NULL;
+    return cache_folder_find(&folder) ? cache_load(&folder, cache_key_of_costs(), size) : nullptr;
 }
 
 static void read_saved(struct ledger *ledger)

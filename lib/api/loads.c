@@ -34,7 +34,7 @@ cldag_status report_loads(const struct plan *plan, const struct machine *machine
     ARRAY_EACH (const struct task, task, &plan->tasks) {
         cldag_node *const node = task->node;
         node->devices = 0;
-        node->why_whole = NULL;
+        node->why_whole = nullptr;
         if (node->items)
             memset(node->items, 0, plan->device_count * sizeof *node->items);
         if (node->kind == NODE_REPEAT)

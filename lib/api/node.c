@@ -60,7 +60,7 @@ struct outcome {
 static struct outcome outcome_of(const cldag_node *node, size_t device)
 {
     if (!node || context_enter(graph_context(node->graph)) != CLDAG_OK)
-        return (struct outcome){0};
+        return (struct outcome){};
     const struct machine *const machine = context_machine(graph_context(node->graph));
     struct outcome outcome = {packed_count(machine, node->devices), 0, node->why_whole};
     if (node_is_launch(node) && device < machine->device_count &&

@@ -1,11 +1,11 @@
 #include "api/null.h"
 
-static _Thread_local struct error reasons[HANDLE_KINDS];
+static thread_local struct error reasons[HANDLE_KINDS];
 
 void *null_handle(enum handle_kind kind)
 {
     reasons[kind] = *error_last();
-    return NULL;
+    return nullptr;
 }
 
 void repeat_null_error(enum handle_kind kind)

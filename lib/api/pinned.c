@@ -24,9 +24,9 @@ static cldag_status pin(cldag_context *context, size_t bytes, struct allocation 
 
 void *cldag_pinned_new(cldag_context *context, size_t bytes)
 {
-    struct allocation made = {0};
+    struct allocation made = {};
     if (context_enter(context) != CLDAG_OK)
-        return NULL;
+        return nullptr;
     (void)pin(context, bytes, &made);
     context_leave(context);
     return made.host;

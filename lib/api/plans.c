@@ -22,7 +22,7 @@ static cldag_status has_layout(const struct plan_buffer *buffer, const struct re
     *has = region_map_equal(planned, layout);
     if (*has || box_equal(&buffer->touched, &buffer->extent))
         return CLDAG_OK;
-    struct region_map touched = {0};
+    struct region_map touched = {};
     const cldag_status status = region_map_paste(&touched, layout, &buffer->touched);
     *has = region_map_equal(planned, &touched);
     region_map_free(&touched);
@@ -87,7 +87,7 @@ static void drop_plans(cldag_graph *graph)
 {
     for (size_t i = 0; i < PLANS_PER_GRAPH; i++) {
         ready_plan_free(graph->plans[i]);
-        graph->plans[i] = NULL;
+        graph->plans[i] = nullptr;
     }
 }
 
@@ -106,7 +106,7 @@ static cldag_status make(cldag_graph *graph, bool is_repeated, struct ready_plan
         .cost_values = tuning->cost_values,
         .lone_device = tuning->lone_device,
         .is_repeated = is_repeated,
-        .assumed_layouts = is_repeated ? tuning->anchor : NULL,
+        .assumed_layouts = is_repeated ? tuning->anchor : nullptr,
         .merges = tuning->merges || context_machine(context)->merge == MERGE_ALWAYS,
         .ignores_addresses = graph->ignores_addresses,
         .is_pinned = pinned_holds,
@@ -159,7 +159,7 @@ static cldag_status bring_forward(cldag_graph *graph, bool is_repeated)
     TRY(find(graph, is_repeated, &at, &is_found));
     if (!is_found) {
         ready_plan_free(plans[at]);
-        plans[at] = NULL;
+        plans[at] = nullptr;
         TRY(make(graph, is_repeated, &plans[at]));
     }
     struct ready_plan *const ready = plans[at];

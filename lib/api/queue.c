@@ -40,7 +40,7 @@ static cldag_status take_turn(cldag_context *context, struct request *request)
         keep_failure(request->graph, status);
     context->first_request = request->next;
     if (!request->next)
-        context->last_request = NULL;
+        context->last_request = nullptr;
     request->graph->runs--;
     network_count_run(context->runner.network, -1);
     object_release(&request->graph->graph.object);
@@ -62,7 +62,7 @@ static void *coordinate(void *user)
         }
     }
     pthread_mutex_unlock(&context->lock);
-    return NULL;
+    return nullptr;
 }
 
 void queue_close(cldag_context *context)
@@ -76,7 +76,7 @@ void queue_close(cldag_context *context)
         pthread_cond_wait(&context->changed, &context->lock);
     pthread_mutex_unlock(&context->lock);
     if (context->has_coordinator)
-        pthread_join(context->coordinator, NULL);
+        pthread_join(context->coordinator, nullptr);
 }
 
 static cldag_status enter(cldag_graph *graph)
@@ -125,7 +125,7 @@ static cldag_status start(cldag_context *context, cldag_graph *graph)
 {
     const int code = context->has_coordinator
                          ? 0
-                         : pthread_create(&context->coordinator, NULL, coordinate, context);
+                         : pthread_create(&context->coordinator, nullptr, coordinate, context);
     if (code != 0)
         return FAIL(CLDAG_ERROR_MEMORY, "cannot start a thread for the run: %s", strerror(code));
     context->has_coordinator = true;
@@ -168,7 +168,7 @@ cldag_status cldag_wait(cldag_graph *graph)
         error_set(status, "%s",
                   graph->started_message ? graph->started_message : "out of host memory");
     free(graph->started_message);
-    graph->started_message = NULL;
+    graph->started_message = nullptr;
     graph->started_status = CLDAG_OK;
     context_leave(context);
     return status;

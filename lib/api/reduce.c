@@ -63,10 +63,10 @@ static cldag_status reduce(struct addition *addition, cldag_buffer **buffers,
     cldag_arg arguments[REDUCE_SECOND_INPUT + 1];
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
         arguments[i] =
-            i < REDUCE_INPUT ? cldag_overwrite(buffers[i], NULL) : cldag_in(buffers[i], NULL);
+            i < REDUCE_INPUT ? cldag_overwrite(buffers[i], nullptr) : cldag_in(buffers[i], nullptr);
     const struct call call = {
         .range = {.end = {1, 1, 1}}, .arguments = arguments, .count = COUNT_OF(arguments)};
-    TRY(graph_add_launch(&addition->graph->graph, NODE_REDUCE, NULL, &call, &addition->node));
+    TRY(graph_add_launch(&addition->graph->graph, NODE_REDUCE, nullptr, &call, &addition->node));
     addition->node->launch.reduce = kernels;
     return CLDAG_OK;
 }

@@ -25,8 +25,8 @@ cldag_status numbered_file_take(struct numbered_file *file, cldag_report_kind ki
 {
     if (series[kind].path != hash_string(0, path))
         series[kind] = (struct series){hash_string(0, path), 0};
-    *file = (struct numbered_file){kind, is_shared(path) ? 0 : ++series[kind].count, NULL};
-    struct text text = {0};
+    *file = (struct numbered_file){kind, is_shared(path) ? 0 : ++series[kind].count, nullptr};
+    struct text text = {};
     const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     const char *const dot = strrchr(name, '.');
     const char *const extension = dot && dot > name ? dot : name + strlen(name);

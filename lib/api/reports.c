@@ -51,7 +51,7 @@ static void finish_all(void)
         (void)finish(open);
         open_report_free(open);
     }
-    open_reports = NULL;
+    open_reports = nullptr;
     pthread_mutex_unlock(&reports_lock);
 }
 
@@ -65,7 +65,7 @@ static cldag_status enlist(struct open_report *open, cldag_report_kind kind, con
         TRY(numbered_file_take(&open->file, kind, path, context_machine(open->context)));
         path = open->file.path;
     }
-    const bool is_own = open->is_from_variable ? open->file.number > 0 : path != NULL;
+    const bool is_own = open->is_from_variable ? open->file.number > 0 : path != nullptr;
     for (struct open_report *other = open_reports; other; other = other->next)
         if (is_own && report_has_file(&other->report, path))
             return FAIL(CLDAG_ERROR_FILE, "another report is being written to \"%s\"",
@@ -158,8 +158,8 @@ cldag_status cldag_report_end(cldag_context *context)
 struct watch watch_begin(cldag_context *context)
 {
     if (context->open_reports == 0)
-        return (struct watch){0};
-    return (struct watch){context, context->reports_made, clock_nanoseconds(), NULL};
+        return (struct watch){};
+    return (struct watch){context, context->reports_made, clock_nanoseconds(), nullptr};
 }
 
 static bool is_watching(const struct open_report *open, const struct watch *watch)

@@ -4,16 +4,18 @@
 
 #include <math.h>
 
-#define FIRST_TOLERANCE 0.02 /* of the costs' drift, and of the difference between two trials */
-#define LONE_TOLERANCE 0.25
-#define TOLERANCE_GROWTH 1.3
-#define NOISE_DECAY 0.7
-#define MODEL_ERROR 1.3 /* a device that is predicted to be up to this much slower gets a trial */
-#define NEGLIGIBLE_TIMING 1e-3 /* seconds of a run for each timed command */
-#define FREE_PLANNING 1e-3     /* seconds */
+constexpr double FIRST_TOLERANCE =
+    0.02; /* of the costs' drift, and of the difference between two trials */
+constexpr double LONE_TOLERANCE = 0.25;
+constexpr double TOLERANCE_GROWTH = 1.3;
+constexpr double NOISE_DECAY = 0.7;
+constexpr double MODEL_ERROR =
+    1.3; /* a device that is predicted to be up to this much slower gets a trial */
+constexpr double NEGLIGIBLE_TIMING = 1e-3; /* seconds of a run for each timed command */
+constexpr double FREE_PLANNING = 1e-3;     /* seconds */
 
-#define BUILD_SECONDS 0.3
-#define CACHED_BUILD_SECONDS 0.02
+constexpr double BUILD_SECONDS = 0.3;
+constexpr double CACHED_BUILD_SECONDS = 0.02;
 
 enum { TRIAL_RUNS = 3, FIRST_RETRIAL = 64 };
 
@@ -38,14 +40,14 @@ cldag_status tuning_begin(struct tuning *tuning, const struct plan *plan,
 static void drop_anchor(struct tuning *tuning)
 {
     region_maps_free(tuning->anchor, tuning->anchor_count);
-    tuning->anchor = NULL;
+    tuning->anchor = nullptr;
 }
 
 void tuning_clear(struct tuning *tuning)
 {
     drop_anchor(tuning);
     free(tuning->cost_values);
-    *tuning = (struct tuning){0};
+    *tuning = (struct tuning){};
 }
 
 /* Only shares between devices are sensitive to small changes. Costs that converge drift less with
@@ -153,7 +155,7 @@ static device_set find_rivals(const struct tuning *tuning, const struct plan *pl
                               const struct machine *machine)
 {
     const bool is_alone = tuning->lone_device == 0 && device_set_count(&plan->kernel_devices) == 1;
-    device_set rivals = is_alone ? plan->kernel_devices : (device_set){0};
+    device_set rivals = is_alone ? plan->kernel_devices : (device_set){};
     for (uint32_t device = 0; device < machine->device_count; device++) {
         bool is_new = true;
         DEVICE_SET_EACH (other, &rivals)

@@ -1,6 +1,5 @@
 #include "base/arena.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +20,7 @@ void *arena_take(struct arena *arena, size_t bytes)
         struct arena_block *const block = calloc(1, sizeof *block + size);
         if (!block) {
             (void)FAIL_NO_MEMORY();
-            return NULL;
+            return nullptr;
         }
         block->earlier = arena->latest;
         *arena = (struct arena){block, 0, size};
@@ -34,7 +33,7 @@ void *arena_take(struct arena *arena, size_t bytes)
 void *arena_copy(struct arena *arena, const void *original, size_t bytes)
 {
     void *const copy = arena_take(arena, bytes);
-    return copy ? memcpy(copy, original, bytes) : NULL;
+    return copy ? memcpy(copy, original, bytes) : nullptr;
 }
 
 void arena_free(struct arena *arena)
@@ -44,5 +43,5 @@ void arena_free(struct arena *arena)
         free(arena->latest);
         arena->latest = earlier;
     }
-    *arena = (struct arena){0};
+    *arena = (struct arena){};
 }

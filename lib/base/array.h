@@ -29,7 +29,7 @@
     for (type *item = (array)->items; item && item != (array)->items + (array)->count; item++)
 
 #define ARRAY_FREE(array)                                                                          \
-    (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+    (free((array)->items), (array)->items = nullptr, (array)->count = (array)->capacity = 0)
 
 /* Sets *pointer to `count` zeroed items. */
 #define ALLOCATE(pointer, count)                                                                   \

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local struct error last;
+static thread_local struct error last;
 
 const struct error *error_last(void)
 {

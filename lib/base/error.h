@@ -14,10 +14,10 @@ struct error {
 const struct error *error_last(void);
 
 /* The arguments may point into the last message. */
-void error_set(cldag_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] void error_set(cldag_status status, const char *format, ...);
 
 /* Puts "<text>: " before the last message. */
-void error_prefix(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] void error_prefix(const char *format, ...);
 
 /* Macros, so that static analysis sees which status they give. */
 #define FAIL(status, ...) (error_set(status, __VA_ARGS__), (status))

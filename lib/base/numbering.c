@@ -36,7 +36,7 @@ cldag_status numbering_get(struct numbering *numbering, uint64_t first, uint64_t
         return CLDAG_OK;
     struct numbered_key *entry;
     TRY(ALLOCATE(&entry, 1));
-    *entry = (struct numbered_key){{first, second}, *number, {0}};
+    *entry = (struct numbered_key){{first, second}, *number, {}};
     HASH_ADD_KEYPTR(hh, numbering->keys, entry->key, sizeof entry->key, entry);
     if (entry->hh.tbl)
         return CLDAG_OK;

@@ -5,8 +5,6 @@
 
 #include "base/error.h"
 
-#include <stdbool.h>
-
 struct numbering {
     struct numbered_key *keys;
 };

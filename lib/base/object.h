@@ -22,6 +22,6 @@ static inline void object_release(struct object *object)
 
 /* The struct of `type` whose `member` is at `pointer`. */
 #define CONTAINER_OF(pointer, type, member)                                                        \
-    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+    ((type *)(void *)((char *)(pointer) - offsetof(type, member)))
 
 #endif

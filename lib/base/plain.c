@@ -36,7 +36,7 @@ static size_t fit_length(const char *raw)
 struct plain plain_of(const char *raw)
 {
     static const char cut[] = "...";
-    struct plain plain = {{0}};
+    struct plain plain = {{}};
     size_t used = 0;
     size_t cut_at = 0;
     while (*raw) {

@@ -2,8 +2,6 @@
 #ifndef CLDAG_BASE_PLAIN_H
 #define CLDAG_BASE_PLAIN_H
 
-#include <stdbool.h>
-
 enum { PLAIN_SIZE = 200 };
 
 struct plain {
@@ -13,7 +11,7 @@ struct plain {
 /* What is not fit is spelt out as in C, like \n or \xFF. A longer text is cut, and ends in "...".
  * Plain text stays as it is. */
 struct plain plain_of(const char *raw);
-struct plain plain_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] struct plain plain_format(const char *format, ...);
 
 static inline bool continues_character(char byte)
 {

@@ -9,7 +9,7 @@ static char *extend(struct text *text, size_t length)
 {
     if (text->failed || ARRAY_RESERVE(&text->bytes, text->bytes.count + length + 1) != CLDAG_OK) {
         text->failed = true;
-        return NULL;
+        return nullptr;
     }
     char *const added = text->bytes.items + text->bytes.count;
     added[length] = '\0';
@@ -28,7 +28,7 @@ void text_format(struct text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
+    const int length = vsnprintf(nullptr, 0, format, arguments);
     va_end(arguments);
     text->failed |= length < 0;
     char *const added = extend(text, (size_t)length);
@@ -44,6 +44,6 @@ cldag_status text_finish(struct text *text, char **string)
     if (!extend(text, 0))
         ARRAY_FREE(&text->bytes);
     *string = text->bytes.items;
-    *text = (struct text){0};
+    *text = (struct text){};
     return *string ? CLDAG_OK : FAIL_NO_MEMORY();
 }

@@ -44,7 +44,7 @@ struct transport {
 };
 
 /* Takes over the transport, also on failure. Without one, it fails with the message `refusal`. */
-__attribute__((visibility("default"))) cldag_context *
+[[gnu::visibility("default")]] cldag_context *
 cldag_context_join_(struct transport *transport, const char *devices, const char *refusal);
 
 #endif

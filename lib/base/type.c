@@ -36,7 +36,7 @@ size_t type_size(cldag_type type)
 
 const char *type_name(cldag_type type)
 {
-    return type < COUNT_OF(scalars) ? scalars[type].name : NULL;
+    return type < COUNT_OF(scalars) ? scalars[type].name : nullptr;
 }
 
 bool type_is_integer(cldag_type type)

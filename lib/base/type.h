@@ -3,7 +3,6 @@
 #define CLDAG_BASE_TYPE_H
 
 #include <cldag.h>
-#include <stdbool.h>
 
 /* In bytes; 0 if `type` is no type. */
 size_t type_size(cldag_type type);

@@ -32,7 +32,7 @@ static void put_signature(struct text *out, const struct kernel *kernel)
 void cache_entry_save(const struct cache_folder *folder, struct cache_key key,
                       const struct cache_entry *entry)
 {
-    struct text out = {0};
+    struct text out = {};
     put_number(&out, entry->source_builds);
     put_number(&out, entry->signatures.count);
     ARRAY_EACH (const struct kernel, kernel, &entry->signatures)
@@ -54,7 +54,7 @@ static const char *take(struct reader *in, uint64_t size)
 {
     in->failed |= size > in->left;
     if (in->failed)
-        return NULL;
+        return nullptr;
     in->at += size;
     in->left -= (size_t)size;
     return in->at - size;
@@ -73,9 +73,9 @@ static uint64_t take_number(struct reader *in)
 static void *take_copy(struct reader *in, uint64_t size)
 {
     const char *const bytes = take(in, size);
-    char *const copy = bytes ? calloc((size_t)size + 1, 1) : NULL;
+    char *const copy = bytes ? calloc((size_t)size + 1, 1) : nullptr;
     in->failed |= !copy;
-    return copy ? memcpy(copy, bytes, (size_t)size) : NULL;
+    return copy ? memcpy(copy, bytes, (size_t)size) : nullptr;
 }
 
 static char *take_string(struct reader *in)
@@ -99,7 +99,7 @@ static cldag_status take_signature(struct reader *in, struct kernel *kernel)
     kernel->name = take_string(in);
     const uint64_t count = take_number(in);
     for (size_t i = 0; i < count && !in->failed; i++) {
-        TRY(ARRAY_PUSH(&kernel->parameters, (struct parameter){0}));
+        TRY(ARRAY_PUSH(&kernel->parameters, (struct parameter){}));
         take_parameter(in, &kernel->parameters.items[i]);
     }
     return CLDAG_OK;
@@ -110,18 +110,18 @@ static cldag_status take_entry(struct reader *in, struct cache_entry *entry)
     entry->source_builds = take_number(in);
     const uint64_t count = take_number(in);
     for (size_t i = 0; i < count && !in->failed; i++) {
-        TRY(ARRAY_PUSH(&entry->signatures, (struct kernel){0}));
+        TRY(ARRAY_PUSH(&entry->signatures, (struct kernel){}));
         TRY(take_signature(in, &entry->signatures.items[i]));
     }
     const uint64_t size = take_number(in);
-    entry->binary = size > 0 ? take_copy(in, size) : NULL;
+    entry->binary = size > 0 ? take_copy(in, size) : nullptr;
     entry->binary_size = (size_t)size;
     return CLDAG_OK;
 }
 
 struct cache_entry cache_entry_load(const struct cache_folder *folder, struct cache_key key)
 {
-    struct cache_entry entry = {0};
+    struct cache_entry entry = {};
     size_t size;
     char *const contents = cache_load(folder, key, &size);
     if (!contents)
@@ -137,5 +137,5 @@ void cache_entry_free(struct cache_entry *entry)
 {
     kernel_list_free(&entry->signatures);
     free(entry->binary);
-    *entry = (struct cache_entry){0};
+    *entry = (struct cache_entry){};
 }

@@ -117,7 +117,7 @@ void cache_folder_trim(const struct cache_folder *folder)
     DIR *const listing = opendir(folder->path);
     if (!listing)
         return;
-    own_file_list files = {0};
+    own_file_list files = {};
     if (list_files(listing, &files) == CLDAG_OK && files.count > 0)
         remove_excess(listing, &files);
     ARRAY_FREE(&files);

@@ -5,7 +5,6 @@
 #include "cache/key.h"
 
 #include <limits.h>
-#include <stdbool.h>
 
 enum { CACHE_MAX_FILES = 2048, CACHE_MAX_BYTES = 256 << 20 };
 

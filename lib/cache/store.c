@@ -37,7 +37,7 @@ static char *read_contents(int file, struct cache_key key, size_t *size)
     if (fstat(file, &facts) != 0 || !is_trusted(&facts) ||
         read(file, &found, sizeof found) != sizeof found || found.size == 0 ||
         found.size > CACHE_MAX_CONTENTS || (uint64_t)facts.st_size != sizeof found + found.size)
-        return NULL;
+        return nullptr;
     *size = (size_t)found.size;
     char *const contents = malloc(*size);
     if (contents && read(file, contents, *size) == (ssize_t)*size) {
@@ -46,21 +46,21 @@ static char *read_contents(int file, struct cache_key key, size_t *size)
             return contents;
     }
     free(contents);
-    return NULL;
+    return nullptr;
 }
 
 char *cache_load(const struct cache_folder *folder, struct cache_key key, size_t *size)
 {
     char path[PATH_MAX];
     if (!cache_folder_path(folder, key, "", path))
-        return NULL;
+        return nullptr;
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
-        return NULL;
+        return nullptr;
     char *const contents = read_contents(file, key, size);
     /* Many file systems keep no access times. */
     if (contents)
-        (void)futimens(file, NULL);
+        (void)futimens(file, nullptr);
     (void)close(file);
     return contents;
 }

@@ -130,7 +130,7 @@ static cldag_status choose_local(struct plan *plan, struct task *task, const str
 
 cldag_status choose_groups(struct compiler *compiler)
 {
-    const struct task *picked = NULL;
+    const struct task *picked = nullptr;
     ARRAY_EACH (struct task, task, &compiler->plan->tasks) {
         const cldag_status status =
             task->kernel ? choose_local(compiler->plan, task, &picked) : CLDAG_OK;

@@ -72,7 +72,7 @@ cldag_status slab_store(struct compiler *compiler, uint32_t buffer, uint32_t dev
 
 static void measure_loops(struct plan *plan)
 {
-    uint32_t heads[LOOP_DEPTH_LIMIT] = {0};
+    uint32_t heads[LOOP_DEPTH_LIMIT] = {};
     int depth = 0;
     for (uint32_t i = 0; i < plan->instructions.count; i++) {
         if (plan->instructions.items[i].operation == OP_LOOP)
@@ -86,7 +86,7 @@ cldag_status rewrite(struct compiler *compiler, rewriting *write, void *state)
 {
     struct plan *const plan = compiler->plan;
     instruction_list old = plan->instructions;
-    plan->instructions = (instruction_list){0};
+    plan->instructions = (instruction_list){};
     const cldag_status status = write(state, &old);
     ARRAY_FREE(&old);
     measure_loops(plan);

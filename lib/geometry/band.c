@@ -37,7 +37,7 @@ static void move_gap(struct region_map *map, size_t index)
 /* The map must be full, so that the new slots are the whole gap. */
 static cldag_status grow(struct region_map *map, size_t capacity)
 {
-    struct band_block *const block = realloc(map->bands.items ? band_block_of(map) : NULL,
+    struct band_block *const block = realloc(map->bands.items ? band_block_of(map) : nullptr,
                                              sizeof *block + capacity * sizeof *block->slots);
     if (!block)
         return FAIL_NO_MEMORY();
@@ -88,7 +88,7 @@ bool region_map_equal(const struct region_map *a, const struct region_map *b)
 cldag_status region_map_copy(struct region_map *copy, const struct region_map *original)
 {
     const size_t count = original->bands.count;
-    struct region_map fresh = {0};
+    struct region_map fresh = {};
     cldag_status status = count > 0 ? grow(&fresh, count) : CLDAG_OK;
     for (size_t i = 0; i < count && status == CLDAG_OK; i++)
         status = band_insert(&fresh, i, band_at(original, i));
@@ -108,7 +108,7 @@ void region_map_free(struct region_map *map)
     for (size_t i = 0; i < map->bands.count; i++)
         region_map_free(&band_at(map, i)->inner);
     free(band_block_of(map));
-    *map = (struct region_map){0};
+    *map = (struct region_map){};
 }
 
 void region_maps_free(struct region_map *maps, size_t count)

@@ -1,6 +1,7 @@
 #include "geometry/bound.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 
 static bool within_limit(int64_t value)
 {
@@ -11,7 +12,7 @@ static bool within_limit(int64_t value)
 static int64_t saturating_product(int64_t a, int64_t b)
 {
     int64_t product = 0;
-    if (__builtin_mul_overflow(a, b, &product) || !within_limit(product))
+    if (ckd_mul(&product, a, b) || !within_limit(product))
         return 3 * BOUND_LIMIT;
     return product;
 }

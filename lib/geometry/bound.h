@@ -2,11 +2,10 @@
 #ifndef CLDAG_GEOMETRY_BOUND_H
 #define CLDAG_GEOMETRY_BOUND_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* No coefficient is larger in size, which leaves room to add and subtract values unchecked. */
-#define BOUND_LIMIT (INT64_C(1) << 60)
+constexpr int64_t BOUND_LIMIT = INT64_C(1) << 60;
 
 /* (scale * id + phase) / divisor + offset, rounded down. It never both rises and falls.
  * In lowest terms, with 0 <= phase < divisor, so a constant or a line has a divisor of 1. */

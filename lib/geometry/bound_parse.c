@@ -213,12 +213,13 @@ static cldag_status parse_chain(struct reader *reader, const struct infix *opera
 static cldag_status parse_product(struct reader *reader, struct bound *bound)
 {
     static const struct infix operators[] = {
-        {"*", bound_multiply}, {"/", bound_divide}, {"%", bound_remainder}, {NULL, NULL}};
+        {"*", bound_multiply}, {"/", bound_divide}, {"%", bound_remainder}, {nullptr, nullptr}};
     return parse_chain(reader, operators, parse_factor, bound);
 }
 
 cldag_status bound_parse(struct reader *reader, struct bound *bound)
 {
-    static const struct infix operators[] = {{"+", bound_add}, {"-", bound_subtract}, {NULL, NULL}};
+    static const struct infix operators[] = {
+        {"+", bound_add}, {"-", bound_subtract}, {nullptr, nullptr}};
     return parse_chain(reader, operators, parse_product, bound);
 }

@@ -7,14 +7,13 @@
 
 #include "base/integer.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum { DIMENSIONS = 3 };
 
 /* No buffer has more bytes, and no range more work-items, so products of sizes cannot overflow. */
-#define BOX_VOLUME_LIMIT (INT64_C(1) << 48)
+constexpr int64_t BOX_VOLUME_LIMIT = INT64_C(1) << 48;
 
 struct box {
     int64_t begin[DIMENSIONS], end[DIMENSIONS];

@@ -85,7 +85,7 @@ static struct pieces wrap(struct interval indices, int64_t size)
 static struct pieces bring_inside(struct interval indices, enum edge_rule edge, int64_t size)
 {
     if (indices.begin >= indices.end || size == 0)
-        return (struct pieces){0};
+        return (struct pieces){};
     if (edge == EDGE_WRAP)
         return wrap(indices, size);
     if (edge == EDGE_CLAMP)

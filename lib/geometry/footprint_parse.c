@@ -35,7 +35,7 @@ static struct interval live_ids(const struct bracket *bracket, int64_t last)
 static cldag_status parse_span(struct reader *reader, struct bracket *bracket)
 {
     reader->has_id = false;
-    reader->id = (struct bracket_id){0};
+    reader->id = (struct bracket_id){};
     TRY(bound_parse(reader, &bracket->low));
     bracket->high = bracket->low;
     if (reader_accept(reader, ".."))
@@ -117,7 +117,7 @@ static cldag_status parse_text(const char *text, const struct footprint_scope *s
 cldag_status footprint_parse(const char *text, const struct footprint_scope *scope,
                              struct footprint **footprint)
 {
-    *footprint = NULL;
+    *footprint = nullptr;
     struct bracket_list list;
     list.count = 0;
     if (text)

@@ -65,7 +65,7 @@ static bool absorb(struct region_map *map, size_t index)
 {
     const struct band *const band = band_at(map, index);
     if (!band_is_zeros(band)) {
-        struct band *const before = index > 0 ? band_at(map, index - 1) : NULL;
+        struct band *const before = index > 0 ? band_at(map, index - 1) : nullptr;
         if (!before || before->end != band->begin || !band_alike(before, band))
             return false;
         before->end = band->end;
@@ -106,7 +106,7 @@ cldag_status region_map_set(struct region_map *map, const struct box *box, uint6
 cldag_status region_map_paste(struct region_map *map, const struct region_map *source,
                               const struct box *box)
 {
-    region_list regions = {0};
+    region_list regions = {};
     cldag_status status = region_map_list(source, box, &regions);
     for (size_t i = 0; status == CLDAG_OK && i < regions.count; i++)
         status = region_map_set(map, &regions.items[i].box, regions.items[i].value);

@@ -16,7 +16,7 @@ static inline struct byte_range byte_range_around(size_t begin, size_t end)
 {
     const size_t word = sizeof(uint32_t);
     if (begin >= end)
-        return (struct byte_range){0};
+        return (struct byte_range){};
     return (struct byte_range){begin - begin % ORIGIN_ALIGNMENT, (end + word - 1) / word * word};
 }
 

@@ -9,7 +9,7 @@
 #include "source/kernel.h"
 
 /* The values of cldag_arg.kind. */
-enum __attribute__((packed)) argument_kind {
+enum argument_kind : uint8_t {
     ARGUMENT_IN = 1,
     ARGUMENT_OUT,
     ARGUMENT_INOUT,

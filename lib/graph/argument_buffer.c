@@ -20,7 +20,7 @@ static const cldag_arg *find_named(const struct call *call, const char *name, si
     for (size_t i = 0; i < call->count; i++)
         if (is_named(call->kernel, i, name, length))
             return &call->arguments[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_fixed_integer(const cldag_arg *given)

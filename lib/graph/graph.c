@@ -148,7 +148,7 @@ cldag_status graph_add_block(struct graph *graph, enum node_kind kind,
                              const struct block_node *block, cldag_node **node)
 {
     cldag_node model = {
-        .kind = kind, .held = block->tested ? &block->tested->object : NULL, .block = *block};
+        .kind = kind, .held = block->tested ? &block->tested->object : nullptr, .block = *block};
     /* SIZE_MAX is a natural way to say that a while loop has no limit. */
     if (kind == NODE_REPEAT && block->times > (uint64_t)BOX_VOLUME_LIMIT)
         return FAIL(CLDAG_ERROR_ARGUMENT,

@@ -8,7 +8,7 @@
 
 enum { NOT_PINNED = UINT16_MAX, NESTING_LIMIT = 32, NODE_LIMIT = 1 << 24 };
 
-enum __attribute__((packed)) node_kind {
+enum node_kind : uint8_t {
     NODE_UPLOAD,
     NODE_DOWNLOAD,
     NODE_BARRIER,
@@ -94,7 +94,7 @@ static inline bool node_is_launch(const cldag_node *node)
 /* A body of the node, 0 or 1, or NULL if it has no such. */
 static inline struct graph *node_body(const cldag_node *node, size_t which)
 {
-    return node->kind >= NODE_REPEAT && which < 2 ? node->block.bodies[which] : NULL;
+    return node->kind >= NODE_REPEAT && which < 2 ? node->block.bodies[which] : nullptr;
 }
 
 struct graph {

@@ -8,7 +8,7 @@ static pthread_mutex_t names_lock = PTHREAD_MUTEX_INITIALIZER;
 static cldag_status replace(char **kept, const char *name)
 {
     const bool has_name = name && *name;
-    char *const copy = has_name ? strdup(plain_of(name).text) : NULL;
+    char *const copy = has_name ? strdup(plain_of(name).text) : nullptr;
     if (has_name && !copy)
         return FAIL_NO_MEMORY();
     free(*kept);
@@ -19,7 +19,7 @@ static cldag_status replace(char **kept, const char *name)
 static cldag_status replace_in_graph(struct graph *graph, size_t position, const char *name)
 {
     while (graph->names.count <= position)
-        TRY(ARRAY_PUSH(&graph->names, NULL));
+        TRY(ARRAY_PUSH(&graph->names, nullptr));
     return replace(&graph->names.items[position], name);
 }
 
@@ -41,7 +41,7 @@ cldag_status buffer_set_name(struct buffer *buffer, const char *name)
 
 static struct plain copy_of(const char *kept)
 {
-    struct plain name = {{0}};
+    struct plain name = {{}};
     if (kept)
         memcpy(name.text, kept, strlen(kept) + 1);
     return name;
@@ -52,7 +52,7 @@ struct plain node_name(const cldag_node *node)
     const struct graph *const graph = node->graph;
     pthread_mutex_lock(&names_lock);
     const struct plain name =
-        copy_of(node->position < graph->names.count ? graph->names.items[node->position] : NULL);
+        copy_of(node->position < graph->names.count ? graph->names.items[node->position] : nullptr);
     pthread_mutex_unlock(&names_lock);
     return name;
 }

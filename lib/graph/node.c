@@ -26,7 +26,7 @@ void node_blame(const cldag_node *node)
     if (node_is_transfer(node))
         buffer_blame(node->transfer.buffer);
     blame(node->position, node_name(node).text, node->kind,
-          node->kind == NODE_KERNEL ? node->launch.kernel->name : NULL);
+          node->kind == NODE_KERNEL ? node->launch.kernel->name : nullptr);
 }
 
 cldag_status node_set_local(cldag_node *node, const cldag_range *local)
@@ -65,7 +65,7 @@ cldag_status node_check_local(const cldag_node *node, const int64_t local[DIMENS
         if (local[d] > kernel->local_limit[d])
             return FAIL(CLDAG_ERROR_ARGUMENT,
                         "the local size %" PRId64 " in %c is past a device's limit of %" PRId64,
-                        local[d], "xyz"[d], kernel -> local_limit[d]);
+                        local[d], "xyz"[d], kernel->local_limit[d]);
     }
     if (local[0] * local[1] * local[2] > kernel->group_limit)
         return FAIL(CLDAG_ERROR_ARGUMENT,

@@ -13,7 +13,7 @@ static cldag_status find_place(struct pool *pool, const void *description, size_
     TRY(ARRAY_RESERVE(&pool->shared, pool->shared.count + 1));
     TRY(numbering_get(&pool->digests, digest.low64, digest.high64, &number, &is_new));
     if (is_new)
-        pool->shared.items[pool->shared.count++] = NULL;
+        pool->shared.items[pool->shared.count++] = nullptr;
     *place = &pool->shared.items[number];
     return CLDAG_OK;
 }
@@ -49,8 +49,8 @@ struct taker {
 
 static cldag_status take_anew(struct taker *taker, size_t index, struct argument **kept)
 {
-    struct argument made = {0};
-    struct argument *placed = NULL;
+    struct argument made = {};
+    struct argument *placed = nullptr;
     cldag_status status =
         argument_take(taker->call, index, &taker->free_local_bytes, &taker->pool->arena, &made);
     if (status == CLDAG_OK)
@@ -86,7 +86,7 @@ static cldag_status take_scalar(struct taker *taker, size_t index, struct argume
 {
     const cldag_arg *const given = &taker->call->arguments[index];
     const struct kernel *const kernel = taker->call->kernel;
-    const struct parameter *const parameter = kernel ? &kernel->parameters.items[index] : NULL;
+    const struct parameter *const parameter = kernel ? &kernel->parameters.items[index] : nullptr;
     const size_t size = type_size(given->type);
     const uint64_t hash = hash_bytes(index + (kernel ? kernel->hash : 0), given->value, size);
     struct argument **const recent = &taker->pool->recent_values[hash % RECENT_VALUES];

@@ -42,20 +42,20 @@ static struct book_entry *renew(struct book *book, uint64_t subject)
     if (entry)
         unlist(book, entry);
     else if (!(entry = calloc(1, sizeof *entry)))
-        return NULL;
+        return nullptr;
     if (entry->record.subject != subject)
         *entry = (struct book_entry){.record.subject = subject};
     HASH_ADD(hh, book->entries, record.subject, sizeof subject, entry);
     if (entry->hh.tbl)
         return entry;
     free(entry);
-    return NULL;
+    return nullptr;
 }
 
 const struct readings *book_find(const struct book *book, uint64_t subject)
 {
-    const struct book_entry *const entry = book ? find(book, subject) : NULL;
-    return entry && entry->record.readings.count > 0 ? &entry->record.readings : NULL;
+    const struct book_entry *const entry = book ? find(book, subject) : nullptr;
+    return entry && entry->record.readings.count > 0 ? &entry->record.readings : nullptr;
 }
 
 static bool is_usable(double value)
@@ -65,7 +65,7 @@ static bool is_usable(double value)
 
 void book_add(struct book *book, uint64_t subject, double value)
 {
-    struct book_entry *const entry = is_usable(value) ? renew(book, subject) : NULL;
+    struct book_entry *const entry = is_usable(value) ? renew(book, subject) : nullptr;
     if (!entry)
         return;
     struct readings *const readings = &entry->record.readings;

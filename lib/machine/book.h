@@ -4,7 +4,6 @@
 #ifndef CLDAG_MACHINE_BOOK_H
 #define CLDAG_MACHINE_BOOK_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

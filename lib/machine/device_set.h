@@ -2,7 +2,6 @@
 #ifndef CLDAG_MACHINE_DEVICE_SET_H
 #define CLDAG_MACHINE_DEVICE_SET_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -61,7 +60,7 @@ static inline void device_set_remove(device_set *set, uint32_t device)
 
 static inline device_set device_set_of(uint32_t device)
 {
-    device_set set = {0};
+    device_set set = {};
     device_set_add(&set, device);
     return set;
 }
@@ -69,7 +68,7 @@ static inline device_set device_set_of(uint32_t device)
 /* The devices below `count`. */
 static inline device_set device_set_first(uint32_t count)
 {
-    device_set set = {0};
+    device_set set = {};
     for (uint32_t first = 0; first < count; first += SET_WORD_BITS)
         device_set_put_word(&set, first / SET_WORD_BITS,
                             count - first < SET_WORD_BITS ? set_bit(count) - 1 : UINT64_MAX);

@@ -25,7 +25,7 @@ void device_estimate(struct device *device, uint32_t megahertz)
 cldag_status machine_copy(struct machine *copy, const struct machine *original, uint32_t count)
 {
     *copy = *original;
-    copy->sets = NULL;
+    copy->sets = nullptr;
     copy->device_count = count;
     TRY(ALLOCATE(&copy->devices, count));
     for (uint32_t i = 0; i < count && i < original->device_count; i++)
@@ -47,8 +47,8 @@ void machine_free(struct machine *machine)
 {
     free(machine->devices);
     set_table_free(machine->sets);
-    machine->devices = NULL;
-    machine->sets = NULL;
+    machine->devices = nullptr;
+    machine->sets = nullptr;
     machine->device_count = 0;
 }
 

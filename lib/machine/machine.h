@@ -66,7 +66,7 @@ static inline uint32_t device_compute_lanes(const struct device *device)
 enum split_mode { SPLIT_AUTO, SPLIT_ALWAYS, SPLIT_NEVER };
 enum merge_mode { MERGE_AUTO, MERGE_ALWAYS, MERGE_NEVER };
 
-#define EVERY_RANK UINT32_MAX
+constexpr uint32_t EVERY_RANK = UINT32_MAX;
 
 struct machine {
     uint32_t device_count;

@@ -25,7 +25,7 @@ static cldag_status find_place(struct set_table *table, const device_set *set, p
     struct entry *entry;
     HASH_FIND(hh, table->by_set, set, sizeof *set, entry);
     if (!entry) {
-        const struct entry fresh = {*set, table->by_place.count, {0}};
+        const struct entry fresh = {*set, table->by_place.count, {}};
         TRY(ARRAY_RESERVE(&table->by_place, table->by_place.count + 1));
         TRY(ARENA_KEEP(&table->entries, &entry, &fresh));
         HASH_ADD_KEYPTR(hh, table->by_set, &entry->set, sizeof entry->set, entry);
@@ -41,7 +41,7 @@ cldag_status set_table_new(uint32_t device_count, struct set_table **table)
 {
     packed_set place;
     TRY(ALLOCATE(table, 1));
-    TRY(find_place(*table, &(device_set){0}, &place));
+    TRY(find_place(*table, &(device_set){}, &place));
     for (uint32_t device = 0; device < device_count; device++) {
         const device_set alone = device_set_of(device);
         TRY(find_place(*table, &alone, &place));

@@ -33,7 +33,7 @@ static void take_number(struct item *item, char mark, long *number)
     while (digits > 0 && item->word[digits - 1] >= '0' && item->word[digits - 1] <= '9')
         digits--;
     if (digits > 0 && digits < item->length && item->word[digits - 1] == mark) {
-        *number = strtol(item->word + digits, NULL, 10);
+        *number = strtol(item->word + digits, nullptr, 10);
         item->length = digits - 1;
     }
     trim(item);
@@ -80,7 +80,7 @@ static cldag_status choose(struct selection *selection, uint32_t candidate, long
 static cldag_status refuse(const struct item *item, const struct candidate_device *candidates,
                            uint32_t count)
 {
-    struct text text = {0};
+    struct text text = {};
     for (uint32_t i = 0; i < count; i++)
         text_format(&text, "\n  all:%" PRIu32 "  %s (%s)", i, candidates[i].device.name,
                     kind_words[candidates[i].device.kind]);

@@ -26,10 +26,9 @@ static void close_link(struct transport *transport)
     free(open);
 }
 
-static int detach(MPI_Comm communicator, int key, void *value, void *unused)
+static int detach(MPI_Comm, int, void *value, void *)
 {
     struct open_link *const open = value;
-    (void)communicator, (void)key, (void)unused;
     const bool is_finalizing = open->is_attached;
     open->is_attached = false;
     if (is_finalizing)
@@ -62,14 +61,15 @@ static const char *start_mpi(void)
         return "MPI has been finalized";
     if (!is_started)
         starter = getpid();
-    if (!is_started && (MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level) != MPI_SUCCESS ||
-                        atexit(finalize) != 0))
+    if (!is_started &&
+        (MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level) != MPI_SUCCESS ||
+         atexit(finalize) != 0))
         return "MPI cannot be started";
     MPI_Query_thread(&level);
     if (level < MPI_THREAD_SERIALIZED)
         return "cldag needs MPI_THREAD_SERIALIZED; ask MPI_Init_thread for it, or leave it to "
                "cldag_mpi_context_new to start MPI";
-    return NULL;
+    return nullptr;
 }
 
 static void find_place(MPI_Comm communicator, uint32_t *rank, uint32_t *count)
@@ -94,7 +94,7 @@ static bool connect(struct open_link *open, MPI_Comm communicator)
     find_place(host, &link->transport.host_rank, &link->transport.host_rank_count);
     MPI_Comm_free(&host);
     open->is_attached =
-        MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, detach, &open->key, NULL) == MPI_SUCCESS &&
+        MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, detach, &open->key, nullptr) == MPI_SUCCESS &&
         MPI_Comm_set_attr(MPI_COMM_SELF, open->key, open) == MPI_SUCCESS;
     return open->is_attached;
 }
@@ -111,18 +111,19 @@ cldag_context *cldag_mpi_context_new(MPI_Comm communicator, const char *devices)
 {
     const char *const refusal = start_mpi();
     if (refusal)
-        return cldag_context_join_(NULL, NULL, refusal);
+        return cldag_context_join_(nullptr, nullptr, refusal);
     if (!is_one_group(communicator))
-        return cldag_context_join_(NULL, NULL, "the communicator is null, or between two groups");
+        return cldag_context_join_(nullptr, nullptr,
+                                   "the communicator is null, or between two groups");
     struct open_link *const open = malloc(sizeof *open);
     if (!open)
-        return cldag_context_join_(NULL, NULL, "out of host memory");
+        return cldag_context_join_(nullptr, nullptr, "out of host memory");
     *open = (struct open_link){.link = {.transport = {.close = close_link, .all_runs = &all_runs},
                                         .communicator = MPI_COMM_NULL},
                                .key = MPI_KEYVAL_INVALID};
     cldag_link_equip(&open->link);
     if (connect(open, communicator))
-        return cldag_context_join_(&open->link.transport, devices, NULL);
+        return cldag_context_join_(&open->link.transport, devices, nullptr);
     close_link(&open->link.transport);
-    return cldag_context_join_(NULL, NULL, "MPI cannot duplicate the communicator");
+    return cldag_context_join_(nullptr, nullptr, "MPI cannot duplicate the communicator");
 }

@@ -23,7 +23,7 @@ const char *cldag_link_explain(struct link *link, int code)
 {
     int length;
     if (code == MPI_SUCCESS)
-        return NULL;
+        return nullptr;
     return MPI_Error_string(code, link->message, &length) == MPI_SUCCESS ? link->message
                                                                          : "an unknown error";
 }
@@ -96,7 +96,7 @@ static const char *start(struct transport *self, struct operation job, void **re
     forget(&extent);
     if (code != MPI_SUCCESS) {
         free(*request);
-        *request = NULL;
+        *request = nullptr;
     }
     return cldag_link_explain(link_of(self), code);
 }
@@ -104,13 +104,14 @@ static const char *start(struct transport *self, struct operation job, void **re
 static const char *start_send(struct transport *self, const void *bytes, size_t size, uint32_t rank,
                               uint32_t tag, void **request)
 {
-    return start(self, (struct operation){SEND, bytes, NULL, size, (int)rank, (int)tag}, request);
+    return start(self, (struct operation){SEND, bytes, nullptr, size, (int)rank, (int)tag},
+                 request);
 }
 
 static const char *start_receive(struct transport *self, void *bytes, size_t size, uint32_t rank,
                                  uint32_t tag, void **request)
 {
-    return start(self, (struct operation){RECEIVE, NULL, bytes, size, (int)rank, (int)tag},
+    return start(self, (struct operation){RECEIVE, nullptr, bytes, size, (int)rank, (int)tag},
                  request);
 }
 
@@ -123,7 +124,7 @@ static const char *start_gather(struct transport *self, const void *own, size_t 
 static const char *start_broadcast(struct transport *self, void *bytes, size_t size, uint32_t root,
                                    void **request)
 {
-    return start(self, (struct operation){BROADCAST, NULL, bytes, size, (int)root, 0}, request);
+    return start(self, (struct operation){BROADCAST, nullptr, bytes, size, (int)root, 0}, request);
 }
 
 /* A request that has failed is done. */

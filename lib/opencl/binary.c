@@ -32,7 +32,7 @@ static bool spans_context(const struct recipe *recipe)
     cl_device_id ids[OWN_DEVICE_LIMIT];
     cl_uint count;
     return clGetContextInfo(recipe->driver->domains[recipe->domain].context, CL_CONTEXT_NUM_DEVICES,
-                            sizeof count, &count, NULL) == CL_SUCCESS &&
+                            sizeof count, &count, nullptr) == CL_SUCCESS &&
            count <= driver_domain_ids(recipe->driver, recipe->domain, ids);
 }
 
@@ -85,11 +85,12 @@ static cl_program build_binary(const struct recipe *recipe, const struct cache_e
         sizes[i] = entry->binary_size;
     }
     cl_program program = clCreateProgramWithBinary(recipe->driver->domains[recipe->domain].context,
-                                                   count, ids, sizes, binaries, NULL, NULL);
-    if (!program || clBuildProgram(program, 0, NULL, recipe->options, NULL, NULL) == CL_SUCCESS)
+                                                   count, ids, sizes, binaries, nullptr, nullptr);
+    if (!program ||
+        clBuildProgram(program, 0, nullptr, recipe->options, nullptr, nullptr) == CL_SUCCESS)
         return program;
     clReleaseProgram(program);
-    return NULL;
+    return nullptr;
 }
 
 bool binary_load(const struct recipe *recipe, struct binary_slot *slot, cl_program *program,
@@ -97,10 +98,10 @@ bool binary_load(const struct recipe *recipe, struct binary_slot *slot, cl_progr
 {
     struct cache_entry entry = cache_entry_load(&slot->folder, slot->key);
     slot->source_builds = entry.source_builds;
-    *program = entry.binary ? build_binary(recipe, &entry) : NULL;
+    *program = entry.binary ? build_binary(recipe, &entry) : nullptr;
     if (*program) {
         *signatures = entry.signatures;
-        entry.signatures = (kernel_list){0};
+        entry.signatures = (kernel_list){};
     }
     cache_entry_free(&entry);
     return *program;
@@ -109,23 +110,24 @@ bool binary_load(const struct recipe *recipe, struct binary_slot *slot, cl_progr
 /* Gives the first device's binary, or NULL. Not every driver can leave out the others. */
 static unsigned char *read_binary(cl_program program, size_t *size)
 {
-    size_t sizes[OWN_DEVICE_LIMIT] = {0};
+    size_t sizes[OWN_DEVICE_LIMIT] = {};
     size_t filled;
     if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled) ||
         sizes[0] == 0 || sizes[0] > CACHE_MAX_CONTENTS)
-        return NULL;
+        return nullptr;
     const size_t count = filled / sizeof *sizes;
     size_t total = sizes[0];
     for (size_t i = 1; i < count; i++)
         total += sizes[i];
     unsigned char *binaries[OWN_DEVICE_LIMIT] = {malloc(total)};
     if (!binaries[0])
-        return NULL;
+        return nullptr;
     for (size_t i = 1; i < count; i++)
         binaries[i] = binaries[i - 1] + sizes[i - 1];
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL)) {
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries,
+                         nullptr)) {
         free(binaries[0]);
-        return NULL;
+        return nullptr;
     }
     *size = sizes[0];
     return binaries[0];

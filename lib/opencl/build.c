@@ -21,7 +21,7 @@ static cl_device_id failed_device(cl_program program, const cl_device_id *ids, c
     for (cl_uint i = 0; i < count; i++) {
         cl_build_status status;
         if (clGetProgramBuildInfo(program, ids[i], CL_PROGRAM_BUILD_STATUS, sizeof status, &status,
-                                  NULL) == CL_SUCCESS &&
+                                  nullptr) == CL_SUCCESS &&
             status == CL_BUILD_ERROR)
             return ids[i];
     }
@@ -33,8 +33,8 @@ static cldag_status explain(cl_program program, cl_device_id id, const struct so
 {
     if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BUILD_OPTIONS)
         return opencl_status(code, "clBuildProgram");
-    char *log = NULL;
-    char *translated = NULL;
+    char *log = nullptr;
+    char *translated = nullptr;
     cldag_status status = read_log(program, id, &log);
     if (status == CLDAG_OK)
         status = source_translate_log(source, log, &translated);
@@ -56,15 +56,15 @@ static cldag_status compile_once(const struct recipe *recipe, const struct sourc
     const char *text = recipe->text;
     cl_int code;
     TRY(OPENCL_NEW(program, &code, clCreateProgramWithSource,
-                   recipe->driver->domains[recipe->domain].context, 1, &text, NULL));
-    code = clBuildProgram(*program, count, ids, recipe->options, NULL, NULL);
+                   recipe->driver->domains[recipe->domain].context, 1, &text, nullptr));
+    code = clBuildProgram(*program, count, ids, recipe->options, nullptr, nullptr);
     const cldag_status status =
         code == CL_SUCCESS ? parameters_read(*program, signatures)
                            : explain(*program, failed_device(*program, ids, count), source, code);
     if (status != CLDAG_OK) {
         kernel_list_free(signatures);
         clReleaseProgram(*program);
-        *program = NULL;
+        *program = nullptr;
     }
     return status;
 }
@@ -101,7 +101,7 @@ static cldag_status build_as_is(const struct driver *driver, uint32_t domain,
                                 kernel_list *signatures)
 {
     /* Some drivers count warnings on stderr, and nobody would see the warnings themselves. */
-    struct text words = {0};
+    struct text words = {};
     text_format(&words, "-cl-kernel-arg-info %s%s", strstr(source->options, "-Werror") ? "" : "-w ",
                 source->options);
     char *options;
@@ -128,7 +128,7 @@ cldag_status build_with_signatures(const struct driver *driver, uint32_t domain,
 cldag_status build_find_kernel(cl_program program, const char *prefix, const char *name,
                                cl_kernel *kernel)
 {
-    struct text text = {0};
+    struct text text = {};
     text_format(&text, RENAMED_PREFIX "%s%s", prefix, name);
     char *renamed;
     TRY(text_finish(&text, &renamed));
@@ -148,7 +148,7 @@ cldag_status build_own_kernel(const struct driver *driver, uint32_t device, cons
     (void)snprintf(salt, sizeof salt, "-Dcldag_salt=%" PRIu32, driver->devices[device].salt);
     TRY(source_from_string(text, salt, &source));
     cl_program program;
-    kernel_list signatures = {0};
+    kernel_list signatures = {};
     cldag_status status = build_with_signatures(driver, driver->machine.devices[device].domain,
                                                 &source, source.text, &program, &signatures);
     kernel_list_free(&signatures);

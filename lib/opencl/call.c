@@ -37,7 +37,7 @@ static const char *const names[] = {
 
 void opencl_describe_failure(cl_int code, const char *what)
 {
-    const char *const name = code < 0 && code > -(cl_int)COUNT_OF(names) ? names[-code] : NULL;
+    const char *const name = code < 0 && code > -(cl_int)COUNT_OF(names) ? names[-code] : nullptr;
     error_set(opencl_failure_status(code), "%s failed with %s (%d)", what,
               name ? name : "an OpenCL error", code);
 }

@@ -37,13 +37,13 @@ static inline cldag_status opencl_status(cl_int code, const char *what)
 #define TRY_OPENCL_STRING(string, function, ...)                                                   \
     do {                                                                                           \
         size_t size_ = 0;                                                                          \
-        TRY(OPENCL(function, __VA_ARGS__, 0, NULL, &size_));                                       \
+        TRY(OPENCL(function, __VA_ARGS__, 0, nullptr, &size_));                                    \
         TRY(ALLOCATE(string, size_ + 1));                                                          \
-        TRY(OPENCL(function, __VA_ARGS__, size_, *(string), NULL));                                \
+        TRY(OPENCL(function, __VA_ARGS__, size_, *(string), nullptr));                             \
     } while (0)
 
 /* Fills `variable` from a clGet...Info function. */
 #define OPENCL_INFO(variable, function, ...)                                                       \
-    OPENCL(function, __VA_ARGS__, sizeof(variable), &(variable), NULL)
+    OPENCL(function, __VA_ARGS__, sizeof(variable), &(variable), nullptr)
 
 #endif

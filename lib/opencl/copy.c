@@ -58,7 +58,7 @@ static cldag_status copy_by_kernel(struct driver *driver, uint32_t device,
 {
     enum { GROUP = 64 };
     static const char text[] = {
-#include "kernels/copy_runs.cl.inc"
+#embed "kernels/copy_runs.cl" suffix(, 0)
     };
     if (!driver->devices[device].copy_runs)
         TRY(build_own_kernel(driver, device, text, "copy_runs",

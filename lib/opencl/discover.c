@@ -99,7 +99,7 @@ cldag_status inventory_add(struct inventory *inventory, cl_device_id id)
 {
     struct physical_device physical = {.id = id};
     TRY(OPENCL(clGetDeviceInfo, id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &physical.platform,
-               NULL));
+               nullptr));
     return add_device(inventory, physical, 0);
 }
 

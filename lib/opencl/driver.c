@@ -58,7 +58,7 @@ static cldag_status partition(cl_device_id id, uint32_t compute_units, uint32_t 
         properties[1 + i] = compute_units / all;
     const cldag_status status = ALLOCATE(&parts, all);
     const bool is_divided =
-        parts && clCreateSubDevices(id, properties, all, parts, NULL) == CL_SUCCESS;
+        parts && clCreateSubDevices(id, properties, all, parts, nullptr) == CL_SUCCESS;
     for (uint32_t i = 0; is_divided && i < all; i++) {
         if (i / count == share.index)
             ids[i % count] = parts[i];
@@ -181,7 +181,7 @@ static cldag_status take_devices(struct driver *driver, struct inventory *invent
 cldag_status driver_select(struct driver *driver, const char *selector, enum link_mode link,
                            struct share place)
 {
-    struct inventory inventory = {0};
+    struct inventory inventory = {};
     pthread_mutex_lock(&process_lock);
     const cldag_status status = take_devices(driver, &inventory, selector, place);
     pthread_mutex_unlock(&process_lock);
@@ -208,7 +208,7 @@ cldag_status driver_adopt(struct driver *driver, cl_context context, const cl_de
     if (!context || !ids || count < 1 || count > OWN_DEVICE_LIMIT)
         return FAIL(CLDAG_ERROR_ARGUMENT, "wrapping needs a cl_context and 1 to %d of its devices",
                     OWN_DEVICE_LIMIT);
-    struct inventory inventory = {0};
+    struct inventory inventory = {};
     pthread_mutex_lock(&process_lock);
     const cldag_status status = adopt_devices(driver, &inventory, ids, count);
     pthread_mutex_unlock(&process_lock);
@@ -226,7 +226,7 @@ cldag_status driver_renumber(struct driver *driver, uint32_t devices_before,
                              uint32_t domains_before, uint32_t device_count)
 {
     const uint32_t own_count = driver->machine.device_count;
-    struct driver wider = {0};
+    struct driver wider = {};
     cldag_status status = allocate_tables(&wider, device_count);
     if (status == CLDAG_OK)
         status = machine_resize(&driver->machine, device_count);
@@ -280,8 +280,8 @@ static cldag_status open_domain(struct driver *driver, uint32_t index)
     const cl_uint count = driver_domain_ids(driver, index, ids);
     cl_int code;
     if (!domain->context)
-        TRY(OPENCL_NEW(&domain->context, &code, clCreateContext, properties, count, ids, NULL,
-                       NULL));
+        TRY(OPENCL_NEW(&domain->context, &code, clCreateContext, properties, count, ids, nullptr,
+                       nullptr));
     cl_command_queue queue;
     DEVICE_SET_EACH (member, &domain->members)
         TRY(driver_queue(driver, member, 0, false, &queue));

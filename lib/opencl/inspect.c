@@ -9,7 +9,7 @@ cldag_status queue_inspect(struct driver *driver, uint32_t device, cl_command_qu
                            struct inspected memory, const struct inspection *inspection)
 {
     static const char text[] = {
-#include "kernels/inspect.cl.inc"
+#embed "kernels/inspect.cl" suffix(, 0)
     };
     cl_kernel *const kernel = &driver->devices[device].inspect;
     if (!*kernel)

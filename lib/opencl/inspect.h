@@ -18,8 +18,8 @@ enum inspection_step {
 };
 
 /* The findings are 32-bit words: the digest, and then for each slot, the first changed byte. */
-#define NO_CHANGE UINT32_MAX
-#define FAR_CHANGE (UINT32_MAX - 1)
+constexpr uint32_t NO_CHANGE = UINT32_MAX;
+constexpr uint32_t FAR_CHANGE = UINT32_MAX - 1;
 
 /* As the kernel takes it. Places are bytes of the copy's memory. */
 struct inspection {

@@ -48,7 +48,7 @@ static cldag_status clear(cl_command_queue queue, const struct allocation *made)
     const cl_uint zero = 0;
     cl_event event;
     TRY(OPENCL(clEnqueueFillBuffer, queue, made->memory, &zero, sizeof zero, 0,
-               allocation_size(made), 0, NULL, &event));
+               allocation_size(made), 0, nullptr, &event));
     return queue_await(queue, event);
 }
 
@@ -63,10 +63,10 @@ static cldag_status pin(const struct driver *driver, uint32_t device, struct all
 {
     cl_int code;
     TRY(OPENCL_NEW(&made->memory, &code, clCreateBuffer, driver_context(driver, device),
-                   CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, allocation_size(made), NULL));
+                   CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, allocation_size(made), nullptr));
     return OPENCL_NEW(&made->host, &code, clEnqueueMapBuffer, driver_first_queue(driver, device),
                       made->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, allocation_size(made),
-                      0, NULL, NULL);
+                      0, nullptr, nullptr);
 }
 
 cldag_status allocation_on_host(const struct driver *driver, uint32_t device,
@@ -83,13 +83,13 @@ cldag_status allocation_on_host(const struct driver *driver, uint32_t device,
 cldag_status allocation_view(const struct allocation *part, struct allocation *made)
 {
     const cl_buffer_region region = {part->offset, allocation_size(part)};
-    char *const host = part->host ? part->host + part->offset : NULL;
+    char *const host = part->host ? part->host + part->offset : nullptr;
     cl_mem memory;
     cl_int code;
     if (host) {
         cl_context context;
         TRY(OPENCL(clGetMemObjectInfo, part->memory, CL_MEM_CONTEXT, sizeof(cl_context), &context,
-                   NULL));
+                   nullptr));
         TRY(OPENCL_NEW(&memory, &code, clCreateBuffer, context,
                        CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, region.size, host));
     } else {
@@ -109,7 +109,7 @@ cldag_status allocation_adopt(const struct driver *driver, uint32_t device, cl_m
     size_t given;
     if (!memory)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the cl_mem is NULL");
-    TRY(OPENCL(clGetMemObjectInfo, memory, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL));
+    TRY(OPENCL(clGetMemObjectInfo, memory, CL_MEM_CONTEXT, sizeof(cl_context), &context, nullptr));
     TRY(OPENCL_INFO(type, clGetMemObjectInfo, memory, CL_MEM_TYPE));
     TRY(OPENCL_INFO(given, clGetMemObjectInfo, memory, CL_MEM_SIZE));
     if (context != driver_context(driver, device) || type != CL_MEM_OBJECT_BUFFER)
@@ -143,13 +143,13 @@ cldag_status allocation_take_over(const struct driver *driver, uint32_t device,
     cl_event event;
     if (from->is_on_device && to->is_on_device)
         TRY(OPENCL(clEnqueueCopyBuffer, queue, from->memory, to->memory, source, target,
-                   end - begin, 0, NULL, &event));
+                   end - begin, 0, nullptr, &event));
     else if (from->is_on_device)
         TRY(OPENCL(clEnqueueReadBuffer, queue, from->memory, CL_FALSE, source, end - begin,
-                   to->host + target, 0, NULL, &event));
+                   to->host + target, 0, nullptr, &event));
     else
         TRY(OPENCL(clEnqueueWriteBuffer, queue, to->memory, CL_FALSE, target, end - begin,
-                   from->host + source, 0, NULL, &event));
+                   from->host + source, 0, nullptr, &event));
     return queue_await(queue, event);
 }
 
@@ -158,12 +158,12 @@ void allocation_free(const struct driver *driver, uint32_t device, struct alloca
     cl_command_queue queue = driver_first_queue(driver, device);
     const bool is_pinned = allocation->memory && !allocation->is_on_device;
     if (is_pinned && allocation->host &&
-        clEnqueueUnmapMemObject(queue, allocation->memory, allocation->host, 0, NULL, NULL) ==
+        clEnqueueUnmapMemObject(queue, allocation->memory, allocation->host, 0, nullptr, nullptr) ==
             CL_SUCCESS)
         queue_drain(queue);
     if (allocation->memory && !allocation->borrows_memory)
         clReleaseMemObject(allocation->memory);
     if (!is_pinned && !allocation->borrows_host)
         free(allocation->host);
-    *allocation = (struct allocation){0};
+    *allocation = (struct allocation){};
 }

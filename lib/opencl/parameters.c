@@ -39,7 +39,7 @@ static bool has_only_spare(cl_kernel handle, cl_uint count)
     char name[sizeof SPARE_PARAMETER];
     /* Asking for a longer name fails. */
     return count == 1 &&
-           clGetKernelArgInfo(handle, 0, CL_KERNEL_ARG_NAME, sizeof name, name, NULL) ==
+           clGetKernelArgInfo(handle, 0, CL_KERNEL_ARG_NAME, sizeof name, name, nullptr) ==
                CL_SUCCESS &&
            strcmp(name, SPARE_PARAMETER) == 0;
 }
@@ -51,7 +51,7 @@ static cldag_status read_parameters(cl_kernel handle, struct kernel *kernel)
     if (has_only_spare(handle, count))
         return CLDAG_OK;
     for (cl_uint i = 0; i < count; i++) {
-        TRY(ARRAY_PUSH(&kernel->parameters, (struct parameter){0}));
+        TRY(ARRAY_PUSH(&kernel->parameters, (struct parameter){}));
         TRY(read_parameter(handle, i, &kernel->parameters.items[i]));
     }
     return CLDAG_OK;
@@ -80,8 +80,8 @@ static cldag_status read_signatures(cl_program program, char **names, kernel_lis
         return CLDAG_OK;
     TRY_OPENCL_STRING(names, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
     char *rest;
-    for (char *name = strtok_r(*names, ";", &rest); name; name = strtok_r(NULL, ";", &rest)) {
-        TRY(ARRAY_PUSH(signatures, (struct kernel){0}));
+    for (char *name = strtok_r(*names, ";", &rest); name; name = strtok_r(nullptr, ";", &rest)) {
+        TRY(ARRAY_PUSH(signatures, (struct kernel){}));
         TRY(read_signature(program, name, &signatures->items[signatures->count - 1]));
     }
     return CLDAG_OK;
@@ -89,7 +89,7 @@ static cldag_status read_signatures(cl_program program, char **names, kernel_lis
 
 cldag_status parameters_read(cl_program program, kernel_list *signatures)
 {
-    char *names = NULL;
+    char *names = nullptr;
     const cldag_status status = read_signatures(program, &names, signatures);
     free(names);
     return status;

@@ -26,7 +26,7 @@ cldag_status program_begin(const struct driver *driver, struct program *program)
 
 cldag_status program_build(const struct driver *driver, struct program *program, uint32_t domain)
 {
-    return add_build(driver, program, domain, (struct build){0}, program->source.text);
+    return add_build(driver, program, domain, (struct build){}, program->source.text);
 }
 
 static uint64_t hash_merged(const struct merged_form *form)
@@ -64,7 +64,7 @@ static cldag_status find_build(const struct driver *driver, uint32_t device,
     struct part_view view = form->view;
     view.salt = driver->devices[device].salt;
     size_t index = 0;
-    if (form->is_wrapped || form->merged || !part_view_equal(&view, &(struct part_view){0}))
+    if (form->is_wrapped || form->merged || !part_view_equal(&view, &(struct part_view){}))
         TRY(find_part_build(driver, program, domain, &view, form->merged, &index));
     *build = &program->builds[domain].items[index];
     return CLDAG_OK;
@@ -73,7 +73,7 @@ static cldag_status find_build(const struct driver *driver, uint32_t device,
 static cldag_status make_kernel(const struct build *build, const struct kernel_form *form,
                                 cl_kernel *made)
 {
-    *made = NULL;
+    *made = nullptr;
     if (form->merged)
         return build->program ? build_find_kernel(build->program, "", MERGED_NAME, made) : CLDAG_OK;
     TRY(build_find_kernel(build->program, form->is_wrapped ? WRAPPER_PREFIX : "",
@@ -91,7 +91,7 @@ static bool can_launch(const struct driver *driver, uint32_t device, const struc
     return !form->merged ||
            (kernel &&
             clGetKernelWorkGroupInfo(kernel, driver->devices[device].id, CL_KERNEL_WORK_GROUP_SIZE,
-                                     sizeof limit, &limit, NULL) == CL_SUCCESS &&
+                                     sizeof limit, &limit, nullptr) == CL_SUCCESS &&
             form->group_items <= limit);
 }
 
@@ -107,7 +107,7 @@ cldag_status program_shared_kernel(const struct driver *driver, uint32_t device,
                                          : &build->kernels[form->kernel->index][form->is_wrapped];
     if (!*made)
         TRY(make_kernel(build, form, made));
-    *found = can_launch(driver, device, form, *made) ? *made : NULL;
+    *found = can_launch(driver, device, form, *made) ? *made : nullptr;
     return CLDAG_OK;
 }
 
@@ -119,7 +119,7 @@ cldag_status program_private_kernel(const struct driver *driver, uint32_t device
     TRY(make_kernel(build, form, made));
     if (!can_launch(driver, device, form, *made)) {
         kernel_release(*made);
-        *made = NULL;
+        *made = nullptr;
     }
     return CLDAG_OK;
 }

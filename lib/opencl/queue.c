@@ -13,8 +13,8 @@ cldag_status queue_launch(const struct submission *submission, cl_kernel kernel,
     /* NVIDIA's driver takes longer over an offset of zeros than over none. */
     const bool has_offset = range->offset[0] | range->offset[1] | range->offset[2];
     return ENQUEUE(clEnqueueNDRangeKernel, submission, kernel, range->dimensions,
-                   has_offset ? range->offset : NULL, range->size,
-                   range->local[0] > 0 ? range->local : NULL);
+                   has_offset ? range->offset : nullptr, range->size,
+                   range->local[0] > 0 ? range->local : nullptr);
 }
 
 cldag_status queue_stamp(struct driver *driver, uint32_t device,
@@ -25,7 +25,7 @@ cldag_status queue_stamp(struct driver *driver, uint32_t device,
     cl_int code;
     if (!*word)
         TRY(OPENCL_NEW(word, &code, clCreateBuffer, driver_context(driver, device),
-                       CL_MEM_READ_WRITE, sizeof zero, NULL));
+                       CL_MEM_READ_WRITE, sizeof zero, nullptr));
     return ENQUEUE(clEnqueueFillBuffer, submission, *word, &zero, sizeof zero, 0, sizeof zero);
 }
 
@@ -62,7 +62,7 @@ void queue_drain(cl_command_queue queue)
 {
     enum { TRIES = 20, PAUSE_NANOSECONDS = 1000000 };
     for (int i = 0; i < TRIES && clFinish(queue) != CL_SUCCESS; i++)
-        (void)nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
+        (void)nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, nullptr);
 }
 
 cldag_status event_poll(cl_event event, bool *is_done)
@@ -82,7 +82,8 @@ cldag_status queue_await(cl_command_queue queue, cl_event event)
     cl_int state = CL_COMPLETE;
     if (code != CL_SUCCESS) {
         queue_drain(queue);
-        (void)clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+        (void)clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                             nullptr);
     }
     event_release(event);
     return state < 0 ? opencl_status(state, "a command") : opencl_status(code, "clWaitForEvents");
@@ -90,7 +91,7 @@ cldag_status queue_await(cl_command_queue queue, cl_event event)
 
 static bool find_time(cl_event event, cl_profiling_info which, cl_ulong *time)
 {
-    return clGetEventProfilingInfo(event, which, sizeof *time, time, NULL) == CL_SUCCESS;
+    return clGetEventProfilingInfo(event, which, sizeof *time, time, nullptr) == CL_SUCCESS;
 }
 
 bool event_find_times(cl_event event, struct event_times *times)

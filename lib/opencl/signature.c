@@ -42,7 +42,7 @@ static cldag_status inspect(const struct driver *driver, uint32_t domain, cl_ker
                             struct kernel *kernel)
 {
     size_t name_size;
-    TRY(OPENCL(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME, 0, NULL, &name_size));
+    TRY(OPENCL(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME, 0, nullptr, &name_size));
     kernel->is_renamed |= name_size != strlen(kernel->name) + 1;
     DEVICE_SET_EACH (device, &driver->domains[domain].members)
         TRY(tighten_limits(handle, &driver->devices[device], kernel));
@@ -93,7 +93,7 @@ static cldag_status add_kernel(const struct driver *driver, struct program *prog
                               .local_limit = {INT64_MAX, INT64_MAX, INT64_MAX},
                               .free_local_bytes = INT64_MAX,
                               .can_be_wrapped = true};
-    *signature = (struct kernel){0};
+    *signature = (struct kernel){};
     ARRAY_EACH (const struct parameter, parameter, &kernel->parameters)
         kernel->can_be_wrapped &= parameter->kind != PARAMETER_OPAQUE;
     return find_limits(driver, program, kernel);
@@ -143,8 +143,8 @@ static cldag_status add_traits(const struct driver *driver, struct program *prog
 
 cldag_status program_describe(const struct driver *driver, struct program *program)
 {
-    const char **names = NULL;
-    unsigned *traits = NULL;
+    const char **names = nullptr;
+    unsigned *traits = nullptr;
     cldag_status status = add_kernels(driver, program);
     if (status == CLDAG_OK)
         status = add_traits(driver, program, &names, &traits);

@@ -9,7 +9,7 @@ static cldag_status add_task_accesses(const struct plan *plan, const struct task
         const struct task_argument *const argument = plan_argument(plan, task, i);
         if (device == NO_INDEX && argument->privates != NO_INDEX)
             continue;
-        for (int writes = !argument->reads; writes <= (argument->writes != NULL); writes++) {
+        for (int writes = !argument->reads; writes <= (argument->writes != nullptr); writes++) {
             footprint_evaluate(writes ? argument->writes : argument->reads, items, task->local,
                                &boxes);
             TRY(ARRAY_RESERVE(list, list->count + boxes.count));

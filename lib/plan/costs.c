@@ -7,9 +7,9 @@
 enum { LONG_SUBMISSIONS = 3 };
 
 /* Keeps the noise of a few microseconds from counting as drift in a very short run. */
-#define DRIFT_FLOOR_SECONDS 200e-6
+constexpr double DRIFT_FLOOR_SECONDS = 200e-6;
 
-#define MERGED_SAVING 0.9
+constexpr double MERGED_SAVING = 0.9;
 
 cldag_status costs_copy_values(const struct costs *costs, const struct machine *machine,
                                const double *values, double **copy)
@@ -24,7 +24,7 @@ void costs_free(struct costs *costs)
 {
     ARRAY_FREE(&costs->classes);
     free(costs->values);
-    costs->values = NULL;
+    costs->values = nullptr;
 }
 
 /* A GPU reaches most of its speed with a quarter of the work-items that it can hold. */

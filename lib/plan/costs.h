@@ -7,7 +7,7 @@
 #include "machine/machine.h"
 
 /* Starting a run on several threads rather than one. */
-#define TEAM_SECONDS 60e-6
+constexpr double TEAM_SECONDS = 60e-6;
 
 /* Kernel tasks that are expected to take equally long for each work-item. */
 struct cost_class {

@@ -31,7 +31,7 @@ static const char *const reasons[] = {
     [OBSTACLE_NO_GAIN] = "it is large, and gains only from a neighbour whose data it shares item "
                          "by item"};
 
-_Static_assert(MERGED_GROUP_LIMIT == 256, "a reason quotes it");
+static_assert(MERGED_GROUP_LIMIT == 256, "a reason quotes it");
 
 enum obstacle launch_obstacle(const struct plan *plan, const struct instruction *launch)
 {
@@ -55,7 +55,7 @@ const char *why_unmerged(const struct plan *plan, const struct machine *machine,
                          const struct instruction *launch)
 {
     if (launch->merge)
-        return NULL;
+        return nullptr;
     if (machine->merge == MERGE_NEVER)
         return "CLDAG_MERGE is never, or CLDAG_CHECK is 1";
     return reasons[launch->obstacle ? launch->obstacle : launch_obstacle(plan, launch)];

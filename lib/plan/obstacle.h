@@ -7,7 +7,7 @@
 /* Every kind of device runs groups of this size, however many registers they take. */
 enum { MERGED_GROUP_LIMIT = 256 };
 
-enum __attribute__((packed)) obstacle {
+enum obstacle : uint8_t {
     OBSTACLE_NONE, /* or merging was not tried */
 
     /* Against any merge. */

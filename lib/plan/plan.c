@@ -17,7 +17,7 @@ struct byte_range plan_row_range(const struct plan *plan, uint32_t buffer, int64
 {
     const int64_t row = plan_row_bytes(plan, buffer);
     if (first_row >= end_row)
-        return (struct byte_range){0};
+        return (struct byte_range){};
     return byte_range_around((size_t)(first_row * row), (size_t)(end_row * row));
 }
 

@@ -139,7 +139,7 @@ static inline bool store_is_on_host(const struct store *store)
 
 /* ---- Instructions ---- */
 
-enum __attribute__((packed)) operation {
+enum operation : uint8_t {
     OP_LAUNCH,  /* the work-items `box` of the task's kernel, on the slabs of the lane's device
                  * or on windows */
     OP_COPY,    /* the elements `box` of `buffer`, between two stores */
@@ -341,7 +341,7 @@ bool launch_is_shifted(const struct plan *plan, const struct instruction *launch
 static inline const struct merge *launch_merge(const struct plan *plan,
                                                const struct instruction *launch)
 {
-    return launch->merge ? &plan->merges.items[launch->merge - 1] : NULL;
+    return launch->merge ? &plan->merges.items[launch->merge - 1] : nullptr;
 }
 
 /* Any other instruction is its own one member. */

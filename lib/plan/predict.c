@@ -5,7 +5,7 @@
 /* The later half of them gives a loop's pace. */
 enum { PLAYED_ITERATIONS = 6 };
 
-#define FUSED_SHARE 0.15
+constexpr double FUSED_SHARE = 0.15;
 
 static enum gauge copy_gauge(const struct plan *plan, const struct machine *machine,
                              const struct instruction *copy)
@@ -71,7 +71,7 @@ static cldag_status helper_seconds(struct player *player, const struct instructi
                                    double *seconds)
 {
     TRY(plan_accesses(player->plan, launch, &player->accesses));
-    const struct access *previous = NULL;
+    const struct access *previous = nullptr;
     ARRAY_EACH (const struct access, access, &player->accesses) {
         if (!previous || previous->buffer != access->buffer)
             *seconds += (double)plan_box_bytes(player->plan, access->buffer, &access->box) /

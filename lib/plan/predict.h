@@ -4,7 +4,7 @@
 
 #include "plan/plan.h"
 
-#define NO_SLOT SIZE_MAX
+constexpr size_t NO_SLOT = SIZE_MAX;
 
 /* A smaller copy says nothing of the bandwidth. */
 enum { LARGE_COPY_BYTES = 64 << 10 };

@@ -10,9 +10,9 @@
 #include <math.h>
 
 /* A shorter launch says little about any other size. */
-#define TELLING_SECONDS 50e-6
+constexpr double TELLING_SECONDS = 50e-6;
 /* Less than this between the parts of like devices is noise, which would only move data about. */
-#define NOISE 0.12
+constexpr double NOISE = 0.12;
 
 enum {
     WIDEST_SPREAD = 4,      /* between like devices, so that one bad reading starves none */
@@ -99,7 +99,7 @@ static double borrowed_factor(const struct machine *machine, const struct book *
 static device_set take_alike(const struct machine *machine, device_set *left)
 {
     const uint64_t model = machine->devices[device_set_next(left, 0)].model;
-    device_set alike = {0};
+    device_set alike = {};
     DEVICE_SET_EACH (device, left) {
         if (machine->devices[device].model == model) {
             device_set_add(&alike, device);
@@ -210,7 +210,7 @@ static void record_parts(const struct costs *costs, const struct machine *machin
     for (device_set left = machine_devices(machine); !device_set_is_empty(&left);) {
         const uint32_t first = device_set_next(&left, 0);
         const device_set alike = take_alike(machine, &left);
-        struct measurement sum = {0};
+        struct measurement sum = {};
         double count = 0;
         DEVICE_SET_EACH (device, &alike) {
             const struct measurement part = run[class_slot(costs, device, index, true)];

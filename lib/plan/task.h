@@ -6,9 +6,9 @@
 #include "base/type.h"
 #include "geometry/footprint.h"
 
-#define NO_INDEX UINT32_MAX
+constexpr uint32_t NO_INDEX = UINT32_MAX;
 
-enum __attribute__((packed)) task_kind {
+enum task_kind : uint8_t {
     TASK_UPLOAD,
     TASK_DOWNLOAD,
     TASK_KERNEL, /* or a native function */

@@ -17,7 +17,7 @@ static cldag_status add_accesses(struct dag *dag, struct task task, access_list 
     if (task.kind == TASK_UPLOAD || task.kind == TASK_DOWNLOAD)
         return add_access(dag, task.buffer, task.range, task.kind == TASK_UPLOAD);
     if (task.kind == TASK_REPEAT)
-        return task_is_frame(&task) ? CLDAG_OK : add_access(dag, task.buffer, NULL, false);
+        return task_is_frame(&task) ? CLDAG_OK : add_access(dag, task.buffer, nullptr, false);
     if (box_is_empty(task.range))
         return CLDAG_OK;
     task.uses_privates = false;
@@ -27,7 +27,7 @@ static cldag_status add_accesses(struct dag *dag, struct task task, access_list 
     for (uint32_t i = 0; i < task.argument_count; i++) {
         const struct task_argument *const argument = plan_argument(plan, &task, i);
         if (argument->buffer == NO_INDEX && argument->mirror != NO_INDEX)
-            TRY(add_access(dag, plan->stores.items[argument->mirror].buffer, NULL, false));
+            TRY(add_access(dag, plan->stores.items[argument->mirror].buffer, nullptr, false));
     }
     return CLDAG_OK;
 }
@@ -217,7 +217,7 @@ static cldag_status find_arcs(struct search *search)
 cldag_status dag_init(struct dag *dag, const struct plan *plan)
 {
     *dag = (struct dag){.plan = plan};
-    access_list scratch = {0};
+    access_list scratch = {};
     cldag_status status = list_vertices(dag, NO_INDEX, &scratch);
     ARRAY_FREE(&scratch);
     TRY(status);

@@ -51,7 +51,7 @@ static void draw_node(struct pen *pen, uint32_t vertex)
                     count == 1           ? "filled"
                     : node_subject(node) ? "wedged"
                                          : "striped");
-    device_set colours = {0};
+    device_set colours = {};
     DEVICE_SET_EACH (device, &devices)
         device_set_add(&colours, device % COLOURS);
     DEVICE_SET_EACH (colour, &colours)
@@ -179,7 +179,7 @@ static struct drawing *find_place(struct dot *dot, const struct planned_graph *g
     if (dot->count < DRAWING_LIMIT)
         return &dot->drawings[dot->count];
     dot->leaves_graphs_out = true;
-    return smallest->size < graph->plan->tasks.count ? smallest : NULL;
+    return smallest->size < graph->plan->tasks.count ? smallest : nullptr;
 }
 
 cldag_status dot_add(struct dot *dot, const struct machine *machine,
@@ -212,7 +212,7 @@ static void write_key(const struct machine *machine, uint32_t colour, FILE *file
 {
     enum { LIST_COLUMNS = 40 };
     const char *const name = machine->devices[colour].name;
-    device_set devices = {0};
+    device_set devices = {};
     bool has_others = false;
     for (uint32_t device = colour; device < machine->device_count; device += COLOURS) {
         device_set_add(&devices, device);

@@ -40,7 +40,7 @@ struct plain format_share(double part, double whole)
 
 struct plain format_devices(const device_set *devices)
 {
-    struct plain list = {{0}};
+    struct plain list = {{}};
     for (uint32_t first = device_set_next(devices, 0); first < DEVICE_LIMIT;) {
         uint32_t end = first + 1;
         while (end < DEVICE_LIMIT && device_set_has(devices, end))

@@ -16,7 +16,7 @@ const struct buffer *node_subject(const cldag_node *node)
     if (node_is_transfer(node))
         return node->transfer.buffer;
     if (node->kind != NODE_FILL && node->kind != NODE_COPY && node->kind != NODE_REDUCE)
-        return NULL;
+        return nullptr;
     struct argument *const *written = node->launch.arguments;
     while (!(*written)->buffer)
         written++;
@@ -53,7 +53,7 @@ const cldag_node *instruction_node(const struct plan *plan, const struct instruc
     const bool is_own =
         !activity_moves_data(activity) ||
         (activity == ACTIVITY_COPY && !task->is_helper && node_is_transfer(task->node));
-    return is_own ? task->node : NULL;
+    return is_own ? task->node : nullptr;
 }
 
 static struct plain merged_label(const struct plan *plan, const struct instruction *launch)
@@ -69,7 +69,7 @@ static struct plain merged_label(const struct plan *plan, const struct instructi
             equal++;
         distinct += equal == distinct;
     }
-    struct plain list = {{0}};
+    struct plain list = {{}};
     for (size_t i = 0; i < distinct; i++)
         list = plain_format("%s%s%s", list.text, i > 0 ? " + " : "",
                             i < LISTED ? labels[i].text : "...");
@@ -131,7 +131,7 @@ struct passage instruction_passage(const struct plan *plan, const struct instruc
 
 device_set own_devices(const struct machine *machine)
 {
-    device_set own = {0};
+    device_set own = {};
     for (uint32_t device = 0; device < machine->device_count; device++)
         if (machine_owns(machine, device))
             device_set_add(&own, device);
@@ -151,10 +151,10 @@ struct plain place_label(uint32_t place)
 
 struct plain lane_label(uint32_t lane)
 {
-    static const char *const names[] = {
-        [LANE_COMPUTE] = "kernels", [LANE_UPLOAD] = "copies in", [LANE_DOWNLOAD] = "copies out",
-        [LANE_CONTROL] = "upkeep",  [LANE_CALLS] = "functions",  [LANE_SEND] = "sends",
-        [LANE_RECEIVE] = "receives"};
+    static const char *const names[] = {[LANE_COMPUTE] = "kernels",     [LANE_UPLOAD] = "copies in",
+                                        [LANE_DOWNLOAD] = "copies out", [LANE_CONTROL] = "upkeep",
+                                        [LANE_CALLS] = "functions",     [LANE_SEND] = "sends",
+                                        [LANE_RECEIVE] = "receives"};
     const uint32_t role = lane % LANES_PER_DEVICE;
     if (lane == LANE_RUNS)
         return plain_of("runs");

@@ -54,7 +54,7 @@ static bool lacks_colour(const struct layout *layout, const struct slice *slice)
 static void choose_names(struct layout *layout)
 {
     while (layout->name_count < COLOURED_NAMES) {
-        const struct slice *longest = NULL;
+        const struct slice *longest = nullptr;
         ARRAY_EACH (const struct slice, slice, &layout->picture->list.slices)
             if (lacks_colour(layout, slice) &&
                 (!longest || slice->at.end - slice->at.begin > longest->at.end - longest->at.begin))
@@ -75,7 +75,7 @@ struct extent layout_row(const struct layout *layout, uint32_t place, uint32_t r
     const uint32_t lane = place_lane(place, role);
     const bool is_shown = place == HOST_PLACE || device_set_has(&layout->devices, place);
     return is_shown && (role == LANE_CALLS) == (place == HOST_PLACE) ? layout->rows[lane_slot(lane)]
-                                                                     : (struct extent){0};
+                                                                     : (struct extent){};
 }
 
 static int row_height(const struct layout *layout, uint32_t lane)
@@ -146,11 +146,11 @@ static void place_keys(struct layout *layout)
 device_set layout_namesakes(const struct layout *layout, const struct machine *machine,
                             uint32_t device)
 {
-    device_set namesakes = {0};
+    device_set namesakes = {};
     DEVICE_SET_EACH (other, &layout->devices)
         if (strcmp(machine->devices[other].name, machine->devices[device].name) == 0)
             device_set_add(&namesakes, other);
-    return device_set_next(&namesakes, 0) == device ? namesakes : (device_set){0};
+    return device_set_next(&namesakes, 0) == device ? namesakes : (device_set){};
 }
 
 void layout_init(struct layout *layout, const struct picture *picture,

@@ -17,7 +17,7 @@ enum {
 };
 
 /* Of the small type, on average and with some to spare. */
-#define CHARACTER_WIDTH 6.2
+constexpr double CHARACTER_WIDTH = 6.2;
 
 struct extent {
     int top, height; /* 0 if it is not shown */

@@ -19,7 +19,7 @@ static int by_begin(const void *a, const void *b)
 /* The first span from `first` on that would be too many, or else their number. */
 static size_t find_end(const struct recording *recording, size_t first, struct crowding limit)
 {
-    uint32_t launches[OWN_LANE_LIMIT] = {0};
+    uint32_t launches[OWN_LANE_LIMIT] = {};
     size_t end = first;
     for (; end < recording->spans.count && end - first < limit.spans; end++) {
         const struct time_span *const span = &recording->spans.items[end];

@@ -7,7 +7,7 @@
 
 static bool has_extension(const char *path, const char *extension)
 {
-    const char *const own = path ? strrchr(path, '.') : NULL;
+    const char *const own = path ? strrchr(path, '.') : nullptr;
     return own && strcasecmp(own, extension) == 0;
 }
 
@@ -99,7 +99,7 @@ static void write_form(struct report *report, FILE *file)
 /* stderr has no buffer, and other processes may be writing their tables to it too. */
 static void write_at_once(struct report *report, FILE *file)
 {
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size = 0;
     FILE *const memory = open_memstream(&bytes, &size);
     if (memory)
@@ -115,7 +115,7 @@ static void write_at_once(struct report *report, FILE *file)
 cldag_status report_write(struct report *report)
 {
     FILE *const file = report->file;
-    report->file = NULL;
+    report->file = nullptr;
     const bool had_failed = ferror(file);
     if (report->form == FORM_TABLE)
         write_at_once(report, file);

@@ -15,7 +15,7 @@ void slices_free(struct slice_list *list)
     ARRAY_EACH (const struct slice, slice, &list->slices)
         slice_free(slice);
     ARRAY_FREE(&list->slices);
-    list->omission = (struct omission){0};
+    list->omission = (struct omission){};
 }
 
 static void thin_out(struct slice_list *list)
@@ -40,7 +40,7 @@ static cldag_status append(struct slice_list *list, struct slice slice, const ch
     if (list->slices.count == KEPT_LIMIT)
         thin_out(list);
     slice.name = strdup(name);
-    slice.buffer = buffer ? strdup(buffer) : NULL;
+    slice.buffer = buffer ? strdup(buffer) : nullptr;
     if (slice.name && (slice.buffer || !buffer) && ARRAY_PUSH(&list->slices, slice) == CLDAG_OK)
         return CLDAG_OK;
     slice_free(&slice);
@@ -50,7 +50,7 @@ static cldag_status append(struct slice_list *list, struct slice slice, const ch
 cldag_status slices_add_note(struct slice_list *list, struct stint at, const char *name)
 {
     return append(list, (struct slice){at, ACTIVITIES, .source = nowhere, .reader = nowhere}, name,
-                  NULL);
+                  nullptr);
 }
 
 bool slices_have_arrow(const struct slice_list *list, struct stint from, struct stint to)
@@ -67,7 +67,7 @@ struct tracer {
     struct region_map *arrivals; /* likewise the copies that nothing has used yet */
     struct link {
         uint32_t source, reader;
-    } * links; /* for each span */
+    } *links; /* for each span */
     access_list accesses;
     region_list regions;
 };
@@ -122,7 +122,7 @@ static cldag_status add_span(struct slice_list *list, const struct tracer *trace
                           .source = stint_of(recording, tracer->links[index].source),
                           .reader = stint_of(recording, tracer->links[index].reader)};
     if (slice.activity == ACTIVITY_UPKEEP)
-        return append(list, slice, span->serial > 0 ? "check footprints" : "allocate", NULL);
+        return append(list, slice, span->serial > 0 ? "check footprints" : "allocate", nullptr);
     const struct instruction *const instruction = &plan->instructions.items[span->instruction];
     const cldag_node *const node = plan->tasks.items[instruction->task].node;
     slice.graph = node->graph->number;
@@ -132,7 +132,7 @@ static cldag_status add_span(struct slice_list *list, const struct tracer *trace
     if (activity_moves_data(slice.activity))
         slice.passage = instruction_passage(plan, instruction);
     if (!activity_moves_data(slice.activity) || instruction->buffer == NO_INDEX)
-        return append(list, slice, instruction_label(plan, instruction).text, NULL);
+        return append(list, slice, instruction_label(plan, instruction).text, nullptr);
     return append(list, slice, instruction_label(plan, instruction).text,
                   buffer_label(plan->buffers.items[instruction->buffer].handle).text);
 }

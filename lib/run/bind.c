@@ -37,14 +37,14 @@ static cldag_status bind_launch(struct runner *runner, struct binding *binding, 
     TRY(launch->is_private
             ? program_private_kernel(&runner->driver, device, &form, &launch->kernel)
             : program_shared_kernel(&runner->driver, device, &form, &launch->kernel));
-    launch->is_private &= launch->kernel != NULL;
+    launch->is_private &= launch->kernel != nullptr;
     if (!launch->kernel)
         return CLDAG_OK;
     if (previous != NO_INDEX && !instruction->merge &&
         binding->instructions[previous].kernel == launch->kernel &&
         has_same_sizes(plan, task, &plan->tasks.items[plan->instructions.items[previous].task]))
         return CLDAG_OK;
-    return command_set_arguments(binding, index, NULL);
+    return command_set_arguments(binding, index, nullptr);
 }
 
 /* Members that go one by one are wrapped or not each for itself. */
@@ -156,7 +156,7 @@ static void survey(const struct runner *runner, struct binding *binding,
 {
     const struct plan *const plan = binding->plan;
 
-    size_t looped[OWN_DEVICE_LIMIT] = {0};
+    size_t looped[OWN_DEVICE_LIMIT] = {};
     int depth = 0;
     for (size_t i = 0; i < plan->instructions.count; i++) {
         const struct instruction *const instruction = &plan->instructions.items[i];

@@ -75,12 +75,12 @@ cldag_status command_set_arguments(const struct binding *binding, uint32_t index
     const struct bound_instruction *const bound = &binding->instructions[index];
     uint32_t next = 0;
     if (!launch->merge)
-        return set_arguments(binding, launch, bound, NULL, iterations, &next);
+        return set_arguments(binding, launch, bound, nullptr, iterations, &next);
     if (launch_merge(plan, launch)->is_batch)
         return merged_set_batch(binding, launch, bound->kernel);
     for (uint32_t i = 0; i < member_count(plan, launch); i++) {
         const struct instruction member = member_at(plan, launch, i);
-        TRY(set_arguments(binding, &member, bound, NULL, NULL, &next));
+        TRY(set_arguments(binding, &member, bound, nullptr, nullptr, &next));
     }
     return CLDAG_OK;
 }
@@ -123,7 +123,7 @@ cldag_status command_launch_alone(const struct binding *binding, const struct in
                                       .carries_size = form.view.carries_size};
     TRY(program_shared_kernel(&binding->runner->driver, lane_device(member->lane), &form,
                               &bound.kernel));
-    TRY(set_arguments(binding, member, &bound, stand_ins, iterations, &(uint32_t){0}));
+    TRY(set_arguments(binding, member, &bound, stand_ins, iterations, &(uint32_t){}));
     return launch_range(plan, member, &bound, submission);
 }
 
@@ -138,13 +138,13 @@ static cldag_status submit_members(struct runner *runner, const struct binding *
     for (uint32_t i = 0; i < member_count(plan, launch); i++) {
         const struct instruction member = member_at(plan, launch, i);
         const cldag_status status =
-            checks ? checker_try(runner, binding, &member, NULL, &submission) : CLDAG_OK;
+            checks ? checker_try(runner, binding, &member, nullptr, &submission) : CLDAG_OK;
         if (status != CLDAG_OK) {
             runner->blame_node(plan->tasks.items[member.task].node);
             return status;
         }
-        submission.event = i + 1 == member_count(plan, launch) ? event : NULL;
-        TRY(command_launch_alone(binding, &member, NULL, NULL, &submission));
+        submission.event = i + 1 == member_count(plan, launch) ? event : nullptr;
+        TRY(command_launch_alone(binding, &member, nullptr, nullptr, &submission));
         submission = (struct submission){.queue = submission.queue};
     }
     return CLDAG_OK;
@@ -176,7 +176,7 @@ static cldag_status submit_native(struct runner *runner, const struct binding *b
     const uint32_t device = lane_device(binding->plan->instructions.items[index].lane);
     const struct submission before = {submission->queue, submission->wait_count, submission->waits,
                                       stamp};
-    const struct submission after = {submission->queue, 0, NULL, submission->event};
+    const struct submission after = {submission->queue, 0, nullptr, submission->event};
     if (stamp || before.wait_count > 0)
         TRY(stamp ? queue_stamp(&runner->driver, device, &before) : queue_barrier(&before));
     TRY(function_call(runner, binding, index, iterations, submission->queue));
@@ -196,10 +196,10 @@ static struct endpoint endpoint_of(const struct binding *binding,
     struct stride_pattern pattern = stride_pattern_of(&view, &far, &instruction->box);
     const struct allocation *const allocation = binding->stores[own].allocation;
     if (!allocation)
-        return (struct endpoint){NULL, plan->stores.items[own].host, pattern};
+        return (struct endpoint){nullptr, plan->stores.items[own].host, pattern};
     pattern.offset -= allocation_origin(allocation);
-    return (struct endpoint){allocation->is_on_device ? allocation->memory : NULL, allocation->host,
-                             pattern};
+    return (struct endpoint){allocation->is_on_device ? allocation->memory : nullptr,
+                             allocation->host, pattern};
 }
 
 cldag_status command_submit(struct runner *runner, const struct binding *binding,
@@ -223,7 +223,7 @@ cldag_status command_submit(struct runner *runner, const struct binding *binding
         endpoint_of(binding, instruction, instruction->to, instruction->from);
     /* An exposed slab of another context is plain host memory to this one. */
     if (binding->instructions[index].reaches_out && to.memory)
-        from.memory = NULL;
+        from.memory = nullptr;
     return queue_copy(&runner->driver, lane_device(instruction->lane), submission, &from, &to);
 }
 
@@ -242,7 +242,7 @@ cldag_status command_post(const struct binding *binding, uint32_t index, void **
     enum { TAGS_PER_SENDER = 64 };
     const struct instruction *const instruction = &binding->plan->instructions.items[index];
     const struct machine *const machine = &binding->runner->driver.machine;
-    *message = NULL;
+    *message = nullptr;
     if (instruction->operation == OP_MARK)
         return CLDAG_OK;
     const bool is_send = instruction->operation == OP_SEND;
@@ -251,7 +251,7 @@ cldag_status command_post(const struct binding *binding, uint32_t index, void **
     const uint32_t staging = is_send ? instruction->from : instruction->to;
     return network_post(
         binding->runner->network, is_send,
-        staging == NO_INDEX ? NULL : binding->stores[staging].allocation->host,
+        staging == NO_INDEX ? nullptr : binding->stores[staging].allocation->host,
         staging == NO_INDEX
             ? 0
             : (size_t)plan_box_bytes(binding->plan, instruction->buffer, &instruction->box),
@@ -266,15 +266,15 @@ void command_write_on_host(const struct binding *binding, uint32_t index)
     const uint32_t source = is_copy ? instruction->from : instruction->to;
     const struct endpoint from = endpoint_of(binding, instruction, source, instruction->to);
     const struct endpoint to = endpoint_of(binding, instruction, instruction->to, source);
-    copy_on_host(is_copy ? &from : NULL, &to);
+    copy_on_host(is_copy ? &from : nullptr, &to);
 }
 
 void command_copy_on_host(const struct binding *binding, uint32_t index, struct copier *copier,
                           struct time_span *span)
 {
     const struct instruction *const copy = &binding->plan->instructions.items[index];
-    struct endpoint from = {0};
-    struct endpoint to = {0};
+    struct endpoint from = {};
+    struct endpoint to = {};
     /* A mark is a copy of nothing. */
     if (copy->operation == OP_COPY) {
         from = endpoint_of(binding, copy, copy->from, copy->to);

@@ -88,7 +88,7 @@ static void *serve(void *user)
         pthread_cond_broadcast(&copier->changed);
         pthread_mutex_unlock(&copier->lock);
     }
-    return NULL;
+    return nullptr;
 }
 
 cldag_status copier_new(struct driver *driver, uint32_t domain, struct copier **copier)
@@ -99,7 +99,7 @@ cldag_status copier_new(struct driver *driver, uint32_t domain, struct copier **
                             .domain = domain,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .changed = PTHREAD_COND_INITIALIZER};
-    const int code = pthread_create(&made->thread, NULL, serve, made);
+    const int code = pthread_create(&made->thread, nullptr, serve, made);
     if (code != 0) {
         free(made);
         return FAIL(CLDAG_ERROR_MEMORY, "cannot start a thread for copies: %s", strerror(code));
@@ -116,7 +116,7 @@ void copier_free(struct copier *copier)
     copier->is_closing = true;
     pthread_cond_broadcast(&copier->changed);
     pthread_mutex_unlock(&copier->lock);
-    pthread_join(copier->thread, NULL);
+    pthread_join(copier->thread, nullptr);
     pthread_cond_destroy(&copier->changed);
     pthread_mutex_destroy(&copier->lock);
     free(copier);

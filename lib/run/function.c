@@ -3,7 +3,7 @@
 
 #include <cldag_opencl.h>
 
-static _Thread_local const struct runner *calling;
+static thread_local const struct runner *calling;
 
 bool runner_is_calling(const struct runner *runner)
 {
@@ -53,7 +53,7 @@ cldag_status function_call(const struct runner *runner, const struct binding *bi
                            uint32_t index, const uint64_t *iterations, cl_command_queue queue)
 {
     const struct runner *const outer = calling;
-    struct frame frame = {0};
+    struct frame frame = {};
     calling = runner;
     const cldag_status status = call(binding, index, iterations, queue, &frame);
     calling = outer;

@@ -70,15 +70,15 @@ static void watch(struct lane *lane, cl_event event)
 
 void lane_submitted(struct lane *lane, uint32_t instruction, uint64_t serial, cl_event event)
 {
-    lane->last = (struct flight){NULL, NULL, serial, lane->last.ordinal + 1, instruction};
+    lane->last = (struct flight){nullptr, nullptr, serial, lane->last.ordinal + 1, instruction};
     if (event || lane->copier)
         watch(lane, event);
 }
 
 void lane_posted(struct lane *lane, uint32_t instruction, uint64_t serial, void *message)
 {
-    lane->last = (struct flight){NULL, message, serial, lane->last.ordinal + 1, instruction};
-    watch(lane, NULL);
+    lane->last = (struct flight){nullptr, message, serial, lane->last.ordinal + 1, instruction};
+    watch(lane, nullptr);
 }
 
 cldag_status lane_watch_last(struct lane *lane)
@@ -101,7 +101,7 @@ cl_event lane_event(const struct lane *lane, uint64_t serial)
 
 cldag_status lane_turn_to(struct lane *lane, cl_command_queue queue, cl_event *wait)
 {
-    *wait = NULL;
+    *wait = nullptr;
     if (queue == lane->queue)
         return CLDAG_OK;
     TRY(lane_watch_last(lane));

@@ -52,7 +52,7 @@ cldag_status lane_turn_to(struct lane *lane, cl_command_queue queue, cl_event *w
 
 static inline const uint64_t *lane_first_held(const struct lane *lane)
 {
-    return lane->first_held < lane->held.count ? lane->held.items + lane->first_held : NULL;
+    return lane->first_held < lane->held.count ? lane->held.items + lane->first_held : nullptr;
 }
 
 void lane_drop_held(struct lane *lane, size_t words);

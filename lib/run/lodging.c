@@ -3,7 +3,7 @@
 
 size_t lodging_lacking(const struct provision *provision)
 {
-    const struct lodging *first = NULL;
+    const struct lodging *first = nullptr;
     bool is_lacking = false;
     size_t bytes = 0;
     for (size_t i = 0; i < provision->plan->stores.count; i++) {
@@ -78,7 +78,7 @@ cldag_status lodging_provide(struct provision *provision)
         if (own_store(provision, i) && own_store(provision, i)->is_lodged &&
             provision->bound[i].tenant->lodging)
             provision->bound[i].tenant->lodging->is_left = true;
-    TRY(move_others(provision, NULL, &all));
+    TRY(move_others(provision, nullptr, &all));
     const bool takes_all = all <= provision->device->largest_allocation &&
                            residence->bytes + all <= provision->device->memory_bytes;
     struct lodging *lodging;

@@ -13,7 +13,7 @@ struct kernel_form launch_form(const struct plan *plan, const struct instruction
     const struct merge *const merge = launch_merge(plan, launch);
     const bool is_batch = merge && merge->is_batch;
     struct kernel_form form = {.kernel = task->kernel,
-                               .merged = merge ? merged : NULL,
+                               .merged = merge ? merged : nullptr,
                                .group_items =
                                    (size_t)launch->local[0] * launch->local[1] * launch->local[2]};
     unsigned traits = 0;
@@ -43,7 +43,7 @@ static const struct tenant *lodger(const struct binding *binding, const struct i
     const uint32_t store = launch_store(binding->plan, member, position);
     return store != NO_INDEX && binding->plan->stores.items[store].is_lodged
                ? binding->stores[store].tenant
-               : NULL;
+               : nullptr;
 }
 
 static void write_words(const struct binding *binding, const struct instruction *launch,
@@ -121,7 +121,7 @@ cldag_status merged_set_batch(const struct binding *binding, const struct instru
         const struct task_argument *const argument = plan_argument(plan, task, i);
         if (argument->buffer == NO_INDEX) {
             if (!argument->value)
-                TRY(kernel_set_argument(kernel, next++, argument->size, NULL));
+                TRY(kernel_set_argument(kernel, next++, argument->size, nullptr));
             continue;
         }
         const struct tenant *const tenant = lodger(binding, launch, i);

@@ -137,7 +137,7 @@ void pause_alone(int64_t *idle_since)
 {
     struct timespec time;
     if (find_pause(true, idle_since, &time))
-        (void)clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &time, NULL);
+        (void)clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &time, nullptr);
 }
 
 void progress_pause(struct progress *progress, uint64_t seen, bool is_eager, int64_t *idle_since)

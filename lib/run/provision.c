@@ -114,7 +114,8 @@ static cldag_status make_room(struct provision *provision)
     measure_growth(provision);
     TRY(evict_others(provision));
     for (size_t i = 0; i < plan->stores.count && !has_room(provision); i++) {
-        struct tenant *const tenant = own_store(provision, i) ? provision->bound[i].tenant : NULL;
+        struct tenant *const tenant =
+            own_store(provision, i) ? provision->bound[i].tenant : nullptr;
         const size_t bytes = tenant ? plan_store_bytes(plan, own_store(provision, i)) : 0;
         if (!tenant || tenant->is_external || allocation_size(&tenant->slab.resident) <= bytes)
             continue;

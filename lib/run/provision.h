@@ -19,7 +19,7 @@ static inline const struct store *own_store(const struct provision *provision, s
 {
     const struct store *const store = &provision->plan->stores.items[index];
     return store->kind != STORE_HOST && store->device == provision->residence->device ? store
-                                                                                      : NULL;
+                                                                                      : nullptr;
 }
 
 /* Every change to a tenant's slab stands between these two. A lodging counts as a whole. The second

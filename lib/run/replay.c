@@ -2,14 +2,14 @@
 #include "base/clock.h"
 #include "run/replayer.h"
 
-_Static_assert((int)LANE_CONTROL == (int)QUEUES_PER_DEVICE, "the first lanes are queues");
+static_assert((int)LANE_CONTROL == (int)QUEUES_PER_DEVICE, "the first lanes are queues");
 
 enum { HELD_LIMIT = 1024, REPORT_NANOSECONDS = 100000000 };
 
 static cldag_status poll(struct replayer *replayer, bool *has_advanced)
 {
     for (uint32_t i = 0; i < replayer->lane_count; i++) {
-        struct flight done = {0};
+        struct flight done = {};
         const uint64_t before = replayer->lanes[i].ordinal_done;
         const cldag_status status = lane_poll(&replayer->lanes[i], &done);
         TRY(blame_instruction(replayer, done.instruction, status));
@@ -94,7 +94,7 @@ static cldag_status trace_failure(struct replayer *replayer)
     struct error failure = *error_last();
     uint64_t earliest = UINT64_MAX;
     for (uint32_t i = 0; i < replayer->lane_count; i++) {
-        struct flight failed = {0};
+        struct flight failed = {};
         const cldag_status status = lane_poll(&replayer->lanes[i], &failed);
         if (status == CLDAG_OK || failed.serial > earliest)
             continue;
@@ -134,7 +134,7 @@ static cldag_status open_lane(struct run *run, struct lane *lane, uint32_t index
 {
     struct driver *const driver = &run->runner->driver;
     lane_open(lane, driver, index);
-    lane->network = lane_has_messages(index) ? run->runner->network : NULL;
+    lane->network = lane_has_messages(index) ? run->runner->network : nullptr;
     if (!lane_is_copier(index))
         return CLDAG_OK;
     struct copier **const copier =
@@ -206,7 +206,7 @@ static cldag_status replay_thread(void *user, uint32_t thread)
     if (status != CLDAG_OK)
         progress_fail(&run->progress);
     for (uint32_t i = 0; i < replayer.lane_count; i++)
-        lane_close(&replayer.lanes[i], run->progress.has_failed ? NULL : run->control->meter);
+        lane_close(&replayer.lanes[i], run->progress.has_failed ? nullptr : run->control->meter);
     witness_close(replayer.witness);
     free(replayer.own);
     free(replayer.lanes);

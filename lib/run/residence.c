@@ -50,7 +50,7 @@ cldag_status tenant_check_in(struct residence *residence, struct tenant *tenant,
         DL_APPEND(residence->tenants, tenant);
     } else {
         lodging_leave(residence, tenant->lodging);
-        tenant->lodging = NULL;
+        tenant->lodging = nullptr;
     }
     return status;
 }

@@ -51,7 +51,7 @@ struct binding {
     struct last_batch {
         cl_kernel kernel;
         const struct instruction *launch;
-    } * last_batches;
+    } *last_batches;
     struct allocation *windows; /* see run/view.h */
     struct bound_instruction {
         cl_kernel kernel; /* NULL for a native function, or members that must go one by one */
@@ -61,7 +61,7 @@ struct binding {
         bool waits_on_host; /* rather than by a wait list */
         bool reaches_out;   /* to a slab of another domain, which must have its memory first */
         bool may_be_checked;
-    } * instructions;
+    } *instructions;
 };
 
 /* Builds kernels and gets staging memory. A binding holds for good. On failure too, the caller

@@ -37,7 +37,7 @@ static cldag_status grow_on_host(const struct driver *driver, const struct store
 cldag_status bind_stores(struct runner *runner, struct binding *binding, uint32_t domain)
 {
     const struct plan *const plan = binding->plan;
-    size_t taken[OWN_DEVICE_LIMIT][3] = {{0}}; /* from each pool */
+    size_t taken[OWN_DEVICE_LIMIT][3] = {{}}; /* from each pool */
     size_t windows = 0;
     for (size_t i = 0; i < plan->stores.count; i++) {
         const struct store *const store = &plan->stores.items[i];
@@ -71,11 +71,11 @@ cldag_status bind_stores(struct runner *runner, struct binding *binding, uint32_
 cldag_status binding_allocate(struct runner *runner, const struct binding *binding, uint32_t domain)
 {
     const struct plan *const plan = binding->plan;
-    binding->last_batches[domain].kernel = NULL;
-    const struct lodging *lodgings[OWN_DEVICE_LIMIT] = {NULL};
-    device_set lacking = {0};
-    device_set batching = {0};
-    device_set lodging = {0};
+    binding->last_batches[domain].kernel = nullptr;
+    const struct lodging *lodgings[OWN_DEVICE_LIMIT] = {nullptr};
+    device_set lacking = {};
+    device_set batching = {};
+    device_set lodging = {};
     for (size_t i = 0; i < plan->stores.count; i++) {
         const struct store *const store = &plan->stores.items[i];
         struct tenant *const tenant = binding->stores[i].tenant;

@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "run/replayer.h"
 
-#define SHORTEST_SECONDS 1e-6
+constexpr double SHORTEST_SECONDS = 1e-6;
 
 static const struct instruction *held_instruction(const struct replayer *replayer,
                                                   const uint64_t *held)
@@ -48,7 +48,7 @@ static bool is_ready(const struct replayer *replayer, const struct lane *lane, c
 
 struct lane *earliest_ready(const struct replayer *replayer)
 {
-    struct lane *found = NULL;
+    struct lane *found = nullptr;
     uint64_t earliest = UINT64_MAX;
     for (uint32_t i = 0; replayer->held_count > 0 && i < replayer->lane_count; i++) {
         struct lane *const lane = &replayer->lanes[i];
@@ -64,7 +64,7 @@ struct lane *earliest_ready(const struct replayer *replayer)
 cldag_status flush_submitted(struct replayer *replayer)
 {
     const struct lane *const lane = replayer->unflushed;
-    replayer->unflushed = NULL;
+    replayer->unflushed = nullptr;
     return lane ? blame_instruction(replayer, lane->last.instruction, queue_flush(lane->queue))
                 : CLDAG_OK;
 }
@@ -164,8 +164,8 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
     TRY(driver_queue(&run->runner->driver, lane_device(lane->index), lane->index % LANES_PER_DEVICE,
                      is_timed || replayer->witness, &submission.queue));
     TRY(lane_turn_to(lane, submission.queue, &waits[submission.wait_count]));
-    submission.wait_count += waits[submission.wait_count] != NULL;
-    submission.waits = submission.wait_count > 0 ? waits : NULL;
+    submission.wait_count += waits[submission.wait_count] != nullptr;
+    submission.waits = submission.wait_count > 0 ? waits : nullptr;
     if (instruction->signals || lane_needs_event(lane) || bound->ends_lane || bound->needs_views ||
         is_timed || is_witnessed)
         submission.event = &probe.event;
@@ -176,8 +176,8 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
     int64_t submitted = span.begin;
     cldag_status status =
         bound->needs_views ? views_open(run->binding, instruction, &lane->views) : CLDAG_OK;
-    command.stamp = (is_timed || is_witnessed) && takes_several ? &probe.stamp : NULL;
-    command.checked_at = is_witnessed ? &submitted : NULL;
+    command.stamp = (is_timed || is_witnessed) && takes_several ? &probe.stamp : nullptr;
+    command.checked_at = is_witnessed ? &submitted : nullptr;
     if (status == CLDAG_OK)
         status = command_submit(run->runner, run->binding, &command, &submission);
     if (bound->needs_views)
@@ -193,7 +193,7 @@ static cldag_status send(struct replayer *replayer, struct lane *lane, const uin
     else
         event_release(probe.stamp);
     TRY(status);
-    replayer->unflushed = probe.event ? NULL : lane;
+    replayer->unflushed = probe.event ? nullptr : lane;
     return probe.event ? queue_flush(lane->queue) : CLDAG_OK;
 }
 
@@ -206,8 +206,8 @@ static cldag_status do_on_host(struct replayer *replayer, struct lane *lane, con
     if (lane->copier) {
         command_copy_on_host(
             run->binding, index, lane->copier,
-            instruction->operation == OP_COPY ? witness_job(replayer->witness, span) : NULL);
-        lane_submitted(lane, index, held[HELD_SERIAL], NULL);
+            instruction->operation == OP_COPY ? witness_job(replayer->witness, span) : nullptr);
+        lane_submitted(lane, index, held[HELD_SERIAL], nullptr);
         return CLDAG_OK;
     }
     if (lane->network) {
@@ -225,7 +225,7 @@ static cldag_status do_on_host(struct replayer *replayer, struct lane *lane, con
     cldag_status status = CLDAG_OK;
     if (instruction->operation == OP_CALL)
         status = function_call(run->runner, run->binding, index,
-                               held + HELD_WAITS + instruction->wait_count, NULL);
+                               held + HELD_WAITS + instruction->wait_count, nullptr);
     if (instruction->operation == OP_CALL || instruction->operation == OP_ZERO ||
         instruction->operation == OP_COPY)
         witness_deed(replayer->witness, span);

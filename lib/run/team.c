@@ -32,7 +32,7 @@ static void *serve(void *user)
             pthread_cond_signal(&team->finished);
     }
     pthread_mutex_unlock(&team->lock);
-    return NULL;
+    return nullptr;
 }
 
 static cldag_status start_threads(struct team *team, const domain_set *domains)
@@ -42,7 +42,7 @@ static cldag_status start_threads(struct team *team, const domain_set *domains)
             continue;
         struct member *const member = &team->members[own_slot(domain)];
         *member = (struct member){.team = team, .domain = domain};
-        const int code = pthread_create(&member->thread, NULL, serve, member);
+        const int code = pthread_create(&member->thread, nullptr, serve, member);
         if (code != 0)
             return FAIL(CLDAG_ERROR_MEMORY, "cannot start a device's thread: %s", strerror(code));
         device_set_add(&team->started, domain);
@@ -84,7 +84,7 @@ cldag_status team_run(struct team *team, const domain_set *domains, team_job *jo
 
 cldag_status team_run_all(struct team *team, team_job *job, void *user)
 {
-    domain_set own = {0};
+    domain_set own = {};
     for (uint32_t domain = team->driver->first_domain; domain < team->driver->end_domain; domain++)
         device_set_add(&own, domain);
     return team_run(team, &own, job, user);
@@ -97,7 +97,7 @@ void team_close(struct team *team)
     pthread_cond_broadcast(&team->called);
     pthread_mutex_unlock(&team->lock);
     DEVICE_SET_EACH (domain, &team->started)
-        pthread_join(team->members[own_slot(domain)].thread, NULL);
+        pthread_join(team->members[own_slot(domain)].thread, nullptr);
     pthread_cond_destroy(&team->called);
     pthread_cond_destroy(&team->finished);
     pthread_mutex_destroy(&team->lock);

@@ -9,7 +9,7 @@ static cldag_status hold(struct replayer *replayer, struct lane *lane, uint32_t 
     /* Slabs and variables may have changed since the last run. */
     if (replayer->latest[index] == 0 && replayer->run->binding->instructions[index].is_private)
         TRY(blame_instruction(replayer, index,
-                              command_set_arguments(replayer->run->binding, index, NULL)));
+                              command_set_arguments(replayer->run->binding, index, nullptr)));
 
     TRY(ARRAY_RESERVE(&lane->held, lane->held.count + held_words(plan, instruction)));
     uint64_t *word = lane->held.items + lane->held.count;

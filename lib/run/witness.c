@@ -61,7 +61,7 @@ static void begin_batch(struct witness *witness)
 cldag_status witness_open(struct observer *observer, const struct lane *lanes, uint32_t lane_count,
                           struct witness **made)
 {
-    *made = NULL;
+    *made = nullptr;
     if (!observer)
         return CLDAG_OK;
     TRY(ALLOCATE(made, 1));
@@ -137,7 +137,7 @@ cldag_status witness_command(struct witness *witness, struct time_span span, int
 
 struct time_span *witness_job(struct witness *witness, struct time_span span)
 {
-    return witness ? &expect(witness, span)->span : NULL;
+    return witness ? &expect(witness, span)->span : nullptr;
 }
 
 void witness_deed(struct witness *witness, struct time_span span)

@@ -71,7 +71,7 @@ static bool is_specifier(struct meaning word, unsigned roles)
 cldag_status declaration_read(struct vocabulary *vocabulary, struct token first, bool allows_body,
                               struct declaration *declaration)
 {
-    struct number_words words = {0};
+    struct number_words words = {};
     struct meaning word;
     struct token token = first;
     unsigned roles = 0;

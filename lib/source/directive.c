@@ -151,11 +151,11 @@ static void unquote(char *literal)
 
 cldag_status directive_read_line(const struct directive *directive, size_t *line, char **file)
 {
-    *line = strtoul(directive->operand.start, NULL, 10);
+    *line = strtoul(directive->operand.start, nullptr, 10);
     const struct token name = token_after(directive->operand);
     if (name.kind != TOKEN_QUOTED)
         return CLDAG_OK;
-    struct text literal = {0};
+    struct text literal = {};
     token_spell(name, &literal);
     free(*file);
     TRY(text_finish(&literal, file));

@@ -71,7 +71,7 @@ static cldag_status enter(struct expansion *expansion, const struct file *file, 
         if (expansion->visits.count == 1)
             mark_line(expansion, 1);
         text_format(expansion->text, "#ifndef %s\n", file->once);
-        TRY(guards_if(&expansion->guards, token_at(file->once), is_reentry ? NULL : file, true));
+        TRY(guards_if(&expansion->guards, token_at(file->once), is_reentry ? nullptr : file, true));
     }
     mark_line(expansion, 1);
     return CLDAG_OK;
@@ -213,7 +213,7 @@ static cldag_status follow(struct expansion *expansion, const struct directive *
     switch (directive->kind) {
     case DIRECTIVE_IF:
         return guards_if(&expansion->guards, directive->operand,
-                         visit->is_reentry ? NULL : directive, false);
+                         visit->is_reentry ? nullptr : directive, false);
     case DIRECTIVE_ELSE:
     case DIRECTIVE_ENDIF:
         return follow_branch_end(expansion, directive);

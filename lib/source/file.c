@@ -34,7 +34,7 @@ static cldag_status follow_nesting(struct scan *scan, const struct directive *li
 
 static cldag_status scan_file(struct file *file, const char *name, size_t number)
 {
-    struct scan scan = {0};
+    struct scan scan = {};
     for (struct directive line = directive_before(file->text); directive_next(&line);) {
         if (line.is_blank)
             continue;
@@ -60,7 +60,7 @@ static cldag_status find_or_add(struct files *files, const void *identity, size_
     TRY(names_add(&files->identities, identity, size, &number));
     if (number == files->all.count) {
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are meant to be pointers */
-        TRY(ARRAY_PUSH(&files->all, NULL));
+        TRY(ARRAY_PUSH(&files->all, nullptr));
         TRY(ALLOCATE(&files->all.items[number], 1));
     }
     *file = files->all.items[number];
@@ -80,7 +80,7 @@ cldag_status files_add_string(struct files *files, const char *name, const char 
 cldag_status files_add_path(struct files *files, const char *path, const struct file **file)
 {
     /* If this fails, so does loading, which words the error. */
-    struct stat facts = {0};
+    struct stat facts = {};
     (void)stat(path, &facts);
     const uintmax_t identity[] = {facts.st_dev, facts.st_ino};
     struct file *found;
@@ -115,14 +115,14 @@ static cldag_status look_in(const char *folder, size_t length, const char *name,
 {
     if (*path)
         return CLDAG_OK;
-    struct text joined = {0};
+    struct text joined = {};
     text_append(&joined, folder, length);
     text_format(&joined, "%s%s", length > 0 && folder[length - 1] != '/' ? "/" : "", name);
     TRY(text_finish(&joined, path));
     struct stat facts;
     if (stat(*path, &facts) != 0 || !S_ISREG(facts.st_mode)) {
         free(*path);
-        *path = NULL;
+        *path = nullptr;
     }
     return CLDAG_OK;
 }
@@ -144,8 +144,8 @@ static cldag_status search(const char *name, bool quoted, const char *includer,
 cldag_status file_find_header(struct token header, const char *includer,
                               const struct names *folders, char **path)
 {
-    *path = NULL;
-    struct text spelling = {0};
+    *path = nullptr;
+    struct text spelling = {};
     char *name;
     header.end--;
     token_spell(header, &spelling);

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define NO_MACRO SIZE_MAX
+constexpr size_t NO_MACRO = SIZE_MAX;
 
 struct guard_macro {
     const void *open_block; /* the place of the innermost open #ifndef of it */
@@ -27,7 +27,7 @@ static cldag_status find_macro(struct guards *guards, struct token name, size_t 
 {
     TRY(token_number(name, &guards->names, macro));
     if (*macro == guards->macros.count)
-        return ARRAY_PUSH(&guards->macros, (struct guard_macro){0});
+        return ARRAY_PUSH(&guards->macros, (struct guard_macro){});
     return CLDAG_OK;
 }
 

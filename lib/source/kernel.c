@@ -7,7 +7,7 @@ struct kernel *kernel_list_find(const kernel_list *kernels, const char *name)
     ARRAY_EACH (struct kernel, kernel, kernels)
         if (strcmp(kernel->name, name) == 0)
             return kernel;
-    return NULL;
+    return nullptr;
 }
 
 void kernel_blame_argument(const struct kernel *kernel, size_t index)

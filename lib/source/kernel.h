@@ -4,8 +4,6 @@
 
 #include "base/array.h"
 
-#include <stdbool.h>
-
 enum parameter_kind {
     PARAMETER_VALUE,
     PARAMETER_GLOBAL,

@@ -42,7 +42,7 @@ static const char *skip_block_comment(const char *at)
     for (at = step(step(at)); *at; at = step(at))
         if (starts_pair(at, "*/"))
             return step(step(at));
-    return NULL;
+    return nullptr;
 }
 
 /* Returns `at` if no blank or whole comment starts there. */
@@ -154,7 +154,7 @@ cldag_status token_number(struct token token, struct names *names, size_t *numbe
     const size_t length = (size_t)(token.end - token.start);
     if (!memchr(token.start, '\n', length))
         return names_add(names, token.start, length, number);
-    struct text joined = {0};
+    struct text joined = {};
     token_spell(token, &joined);
     return names_add_text(names, &joined, number);
 }

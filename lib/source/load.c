@@ -28,7 +28,7 @@ static cldag_status make_plain(const char *string, char **text)
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     while (has_prefix(string, byte_order_mark))
         string += strlen(byte_order_mark);
-    struct text plain = {0};
+    struct text plain = {};
     while (*string) {
         const size_t length = strcspn(string, "\r");
         text_append(&plain, string, length);
@@ -100,7 +100,7 @@ static cldag_status read_bytes(const char *path, struct text *bytes)
 
 cldag_status load_file(const char *path, char **text)
 {
-    struct text raw = {0};
+    struct text raw = {};
     cldag_status status = read_bytes(path, &raw);
     if (status == CLDAG_OK)
         status = check_bytes(path, raw.bytes.items, raw.bytes.count, CLDAG_ERROR_FILE);

@@ -47,7 +47,8 @@ static const struct origin *origin_of(const struct origins *origins, size_t text
         else
             high = middle;
     }
-    return low > 0 && text_line <= origins->line_count ? &origins->in_order.items[low - 1] : NULL;
+    return low > 0 && text_line <= origins->line_count ? &origins->in_order.items[low - 1]
+                                                       : nullptr;
 }
 
 /* The length of the compiler's name for the text, with its colon, if that stands at `at`; else 0.
@@ -70,7 +71,7 @@ static void translate(const struct origins *origins, const char *log, struct tex
     for (const char *at = log; *at;) {
         const size_t label = label_length(origins, at, at == log || at[-1] == '\n');
         const size_t digits = label > 0 ? strspn(at + label, "0123456789") : 0;
-        const size_t text_line = digits > 0 ? strtoul(at + label, NULL, 10) : 0;
+        const size_t text_line = digits > 0 ? strtoul(at + label, nullptr, 10) : 0;
         const struct origin *const origin = origin_of(origins, text_line);
         if (origin) {
             text_format(text, "%s:%zu", names_spelling(&origins->files, origin->file),
@@ -84,11 +85,11 @@ static void translate(const struct origins *origins, const char *log, struct tex
 
 cldag_status source_translate_log(const struct source *source, const char *log, char **translated)
 {
-    *translated = NULL;
-    struct origins origins = {0};
+    *translated = nullptr;
+    struct origins origins = {};
     cldag_status status = find_origins(source->text, &origins);
     if (status == CLDAG_OK) {
-        struct text text = {0};
+        struct text text = {};
         translate(&origins, log, &text);
         status = text_finish(&text, translated);
     }

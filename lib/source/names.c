@@ -15,7 +15,7 @@ bool names_find(const struct names *names, const void *bytes, size_t length, siz
     HASH_FIND(hh, names->table, bytes, (unsigned)length, found);
     if (found)
         *number = found->number;
-    return found != NULL;
+    return found != nullptr;
 }
 
 cldag_status names_add(struct names *names, const void *bytes, size_t length, size_t *number)

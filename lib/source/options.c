@@ -17,7 +17,7 @@ static bool is_escape(const char *at)
 static const char *closing_quote(const char *start, const char *at)
 {
     const bool starts_value = at == start || at[-1] == '=' || (at == start + 2 && *start == '-');
-    return *at == '"' || (*at == '\'' && starts_value) ? strchr(at + 1, *at) : NULL;
+    return *at == '"' || (*at == '\'' && starts_value) ? strchr(at + 1, *at) : nullptr;
 }
 
 /* Empty at the end of the options. */
@@ -47,7 +47,7 @@ static cldag_status add_folder(struct options *options, struct word value)
 {
     if (value.start == value.end)
         return FAIL(CLDAG_ERROR_ARGUMENT, "the build options end in -I; put a folder after it");
-    struct text folder = {0};
+    struct text folder = {};
     for (const char *at = value.start; at < value.end; at++) {
         const char *const closer = closing_quote(value.start, at);
         if (closer && closer < value.end) {
@@ -70,7 +70,7 @@ static cldag_status add_folder(struct options *options, struct word value)
 static cldag_status add_macro(struct options *options, struct word value)
 {
     const char *const equals = memchr(value.start, '=', (size_t)(value.end - value.start));
-    struct text macro = {0};
+    struct text macro = {};
     for (const char *at = value.start; at < value.end; at++)
         text_append(&macro, at == equals || strchr("\"'\\" SPACES, *at) ? " " : at, 1);
     size_t number;
@@ -85,7 +85,7 @@ static void separate(struct text *text)
 
 cldag_status options_parse(const char *string, struct options *options)
 {
-    *options = (struct options){0};
+    *options = (struct options){};
     for (struct word word = word_at(string ? string : ""); *word.start; word = word_at(word.end)) {
         if (starts_with(word, "-I")) {
             word = value_of(word);

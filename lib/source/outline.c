@@ -224,7 +224,7 @@ static cldag_status read_all(struct reader *reader, const char *text,
 cldag_status outline_read(const char *text, const struct names *option_macros,
                           struct outline *outline)
 {
-    *outline = (struct outline){0};
+    *outline = (struct outline){};
     struct reader reader = {.outline = outline};
     const cldag_status status = read_all(&reader, text, option_macros);
     ARRAY_FREE(&reader.closers);

@@ -24,7 +24,7 @@ struct part_view part_view_of(unsigned traits, int dimensions, const int64_t who
         is_biased |= view.bias[d] > 0;
     }
     if (!is_biased && (cuts == 0 || !(traits & TRAIT_SEES_RANGE)))
-        return (struct part_view){0};
+        return (struct part_view){};
     if (!(traits & TRAIT_SEES_SIZE))
         return view;
     view.carries_size = cuts == 1 && dimensions < 3 && offset_bias(cut_size) == 0;
@@ -120,7 +120,7 @@ static cldag_status write_part(const char *program, const struct names *option_m
                                const kernel_list *kernels, const struct part_view *view,
                                const struct merged_form *merged, char **text)
 {
-    struct text whole = {0};
+    struct text whole = {};
     if (view->dimensions > 0) {
         redirect_prepare(&whole, option_macros);
         add_functions(&whole, view);

@@ -45,8 +45,8 @@ static cldag_status fill(struct source *source, struct scratch *scratch, const c
 static cldag_status make(const char *name, const char *string, const char *options,
                          struct source *source)
 {
-    *source = (struct source){0};
-    struct scratch scratch = {0};
+    *source = (struct source){};
+    struct scratch scratch = {};
     cldag_status status = options_parse(options, &scratch.options);
     if (status == CLDAG_OK)
         status = fill(source, &scratch, name, string);
@@ -66,7 +66,7 @@ cldag_status source_from_string(const char *string, const char *options, struct 
 
 cldag_status source_from_file(const char *path, const char *options, struct source *source)
 {
-    return make(path, NULL, options, source);
+    return make(path, nullptr, options, source);
 }
 
 void source_free(struct source *source)
@@ -74,5 +74,5 @@ void source_free(struct source *source)
     free(source->name);
     free(source->text);
     free(source->options);
-    *source = (struct source){0};
+    *source = (struct source){};
 }

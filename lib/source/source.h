@@ -5,8 +5,6 @@
 
 #include "base/error.h"
 
-#include <stdbool.h>
-
 enum {
     SOURCE_MAX_BYTES = 64 << 20, /* of one file, and of the text with its includes in place */
     SOURCE_MAX_INCLUDES = 100000,

@@ -19,7 +19,7 @@ static struct token find_parameters(struct token token)
 
 cldag_status add_spare_parameters(const char *text, char **changed)
 {
-    struct text copy = {0};
+    struct text copy = {};
     struct token token = token_at(text);
     for (; token.kind != TOKEN_END; token = token_after(token)) {
         if (!token_is(token, "kernel") && !token_is(token, "__kernel"))

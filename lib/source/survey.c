@@ -42,7 +42,7 @@ static cldag_status end_unread_typedef(struct surveyor *surveyor)
     TRY(vocabulary_look_up(vocabulary, surveyor->previous, &name));
     if (surveyor->previous.kind != TOKEN_WORD || (name.roles & ROLE_KEYWORD))
         return CLDAG_OK;
-    return vocabulary_define(vocabulary, surveyor->previous, (struct meaning){0});
+    return vocabulary_define(vocabulary, surveyor->previous, (struct meaning){});
 }
 
 static cldag_status read_statement(struct surveyor *surveyor, struct token first)
@@ -97,7 +97,7 @@ static cldag_status read_text(struct surveyor *surveyor, const struct names *opt
 
 cldag_status survey_read(const struct source *source, struct survey *survey)
 {
-    *survey = (struct survey){0};
+    *survey = (struct survey){};
     struct surveyor surveyor = {.survey = survey, .text = source->text, .previous.symbol = ';'};
     TRY(source_has_plain_scopes(source, &surveyor.has_plain_scopes));
     struct options options;

@@ -47,7 +47,7 @@ static unsigned traits_of(const struct outline *outline, const char *name)
 static cldag_status read_outline(const struct source *source, struct outline *outline)
 {
     struct options options;
-    *outline = (struct outline){0};
+    *outline = (struct outline){};
     cldag_status status = options_parse(source->options, &options);
     if (status == CLDAG_OK)
         status = outline_read(source->text, &options.macros, outline);

@@ -10,7 +10,7 @@ struct usage_use {
 cldag_status usage_add_node(struct usage *usage, size_t *node)
 {
     *node = usage->nodes.count;
-    return ARRAY_PUSH(&usage->nodes, (struct usage_node){0});
+    return ARRAY_PUSH(&usage->nodes, (struct usage_node){});
 }
 
 cldag_status usage_word(struct usage *usage, struct token word, size_t *node)

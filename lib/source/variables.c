@@ -12,7 +12,7 @@ enum { MOST_REFUSALS = 10000 }; /* which bounds how much the text grows */
 
 static cldag_status add_refusals(struct source *source, const size_t *offsets, size_t count)
 {
-    struct text text = {0};
+    struct text text = {};
     size_t copied = 0;
     for (size_t i = 0; i < count && i < MOST_REFUSALS; i++) {
         text_append(&text, source->text + copied, offsets[i] - copied);

@@ -62,7 +62,7 @@ static struct meaning built_in_meaning(const char *word)
         if (strcmp(word, keywords[i].word) == 0)
             return (struct meaning){.roles = keywords[i].roles | ROLE_KEYWORD, .is_defined = true};
     if (!is_number_type(word))
-        return (struct meaning){0};
+        return (struct meaning){};
     struct meaning meaning = {.roles = TYPE | ROLE_KEYWORD, .is_defined = true};
     memcpy(meaning.number, word, strlen(word) + 1);
     return meaning;
@@ -80,7 +80,7 @@ static cldag_status enter(struct vocabulary *vocabulary, struct token word, size
 cldag_status vocabulary_look_up(struct vocabulary *vocabulary, struct token word,
                                 struct meaning *meaning)
 {
-    *meaning = (struct meaning){0};
+    *meaning = (struct meaning){};
     if (word.kind != TOKEN_WORD)
         return CLDAG_OK;
     size_t number;
@@ -124,7 +124,7 @@ const struct meaning *vocabulary_find(const struct vocabulary *vocabulary, const
     size_t number;
     return names_find(&vocabulary->words, word, strlen(word), &number)
                ? &vocabulary->meanings.items[number]
-               : NULL;
+               : nullptr;
 }
 
 void vocabulary_free(struct vocabulary *vocabulary)

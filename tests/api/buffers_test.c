@@ -76,11 +76,11 @@ START_TEST(empty_buffers_ranges_and_graphs_do_nothing)
     cldag_buffer *const empty = cldag_buffer_new(f.context, CLDAG_UINT, CLDAG_SHAPE(0));
     cldag_buffer *const flat = cldag_buffer_new(f.context, CLDAG_UINT, CLDAG_SHAPE(5, 0));
     cldag_buffer *const one = cldag_buffer_new(f.context, CLDAG_UINT, CLDAG_SHAPE(1));
-    cldag_add_upload(f.graph, empty, NULL);
+    cldag_add_upload(f.graph, empty, nullptr);
     cldag_add_upload(f.graph, flat, &untouched);
     add(&f, empty, 0, 0, 1);
     add(&f, one, 0, 0, 1);
-    cldag_add_download(f.graph, empty, NULL);
+    cldag_add_download(f.graph, empty, nullptr);
     cldag_add_download(f.graph, flat, &untouched);
     uint32_t host = 9;
     fixture_read(&f, one, &host);
@@ -88,8 +88,10 @@ START_TEST(empty_buffers_ranges_and_graphs_do_nothing)
     ck_assert_uint_eq(host, 0);
 
     f.program = cldag_program_from_source(
-        f.context, "kernel void spare(global uint *out, global uint *unused) { *out = 3; }", NULL);
-    ADD_KERNEL(f, "spare", CLDAG_RANGE(1), cldag_out(one, NULL), cldag_inout(flat, NULL, NULL));
+        f.context, "kernel void spare(global uint *out, global uint *unused) { *out = 3; }",
+        nullptr);
+    ADD_KERNEL(f, "spare", CLDAG_RANGE(1), cldag_out(one, nullptr),
+               cldag_inout(flat, nullptr, nullptr));
     fixture_read(&f, one, &host);
     ck_assert_uint_eq(host, 3);
     cldag_context_free(f.context);
@@ -145,13 +147,13 @@ START_TEST(only_the_touched_rows_of_a_huge_buffer_must_fit)
     struct fixture f = fixture_open(2, source);
     cldag_buffer *const huge = cldag_buffer_new(f.context, CLDAG_UINT, CLDAG_SHAPE(size));
     cldag_buffer *const out = cldag_buffer_new(f.context, CLDAG_UINT, CLDAG_SHAPE(1));
-    ADD_KERNEL(f, "peek", CLDAG_RANGE(1), cldag_out(out, NULL), cldag_in(huge, NULL),
+    ADD_KERNEL(f, "peek", CLDAG_RANGE(1), cldag_out(out, nullptr), cldag_in(huge, nullptr),
                cldag_ulong(0));
     ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "node 0 (kernel \"peek\")", "70368744177664 bytes",
                    "use smaller buffers");
 
     uint32_t host = 0;
-    ADD_KERNEL(f, "peek", CLDAG_RANGE(1), cldag_out(out, NULL), cldag_in(huge, "[$at]"),
+    ADD_KERNEL(f, "peek", CLDAG_RANGE(1), cldag_out(out, nullptr), cldag_in(huge, "[$at]"),
                cldag_ulong(size - 1));
     fixture_read(&f, out, &host);
     ck_assert_uint_eq(host, 1);

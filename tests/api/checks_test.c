@@ -37,9 +37,9 @@ START_TEST(names_counts_and_ranges)
     cldag_add_barrier(f.graph);
     ck_assert_ptr_null(ADD_KERNEL(f, "scael", CLDAG_RANGE(8)));
     ASSERT_WRONG("node 1 (kernel \"scael\")", "no such kernel", "scale", "idle");
-    ADD_KERNEL(f, NULL, CLDAG_RANGE(8));
+    ADD_KERNEL(f, nullptr, CLDAG_RANGE(8));
     ASSERT_WRONG("node 0 (kernel)", "name", "NULL");
-    cldag_add_kernel_array(f.graph, f.program, "scale", CLDAG_RANGE(8), NULL, 4);
+    cldag_add_kernel_array(f.graph, f.program, "scale", CLDAG_RANGE(8), nullptr, 4);
     ASSERT_WRONG("array of arguments is NULL");
     ADD_KERNEL(f, "scale", CLDAG_RANGE(8), cldag_out(floats, "[x]"));
     ASSERT_WRONG("node 0 (kernel \"scale\")", "takes 4 arguments but got 1");
@@ -60,13 +60,13 @@ START_TEST(buffers)
     ASSERT_WRONG("node 0 (kernel \"scale\")", "argument 0", "out", "use cldag_in, cldag_out or");
     scale_with(1, cldag_local(4));
     ASSERT_WRONG("argument 1", "takes a buffer");
-    scale_with(1, (cldag_arg){0});
+    scale_with(1, (cldag_arg){});
     ASSERT_WRONG("argument 1", "takes a buffer");
     scale_with(1, cldag_in(cldag_buffer_new(f.context, CLDAG_INT, CLDAG_SHAPE(8)), "[x]"));
     ASSERT_WRONG("argument 1", "float*", "the buffer holds int", "CLDAG_BYTES(4)");
     scale_with(1, cldag_inout(floats, "[x]", "[x]"));
     ASSERT_WRONG("argument 1", "const pointer; use cldag_in");
-    ADD_KERNEL(f, "lookup", CLDAG_RANGE(1), cldag_out(floats, NULL));
+    ADD_KERNEL(f, "lookup", CLDAG_RANGE(1), cldag_out(floats, nullptr));
     ASSERT_WRONG("table", "const pointer; use cldag_in");
     cldag_context_free(f.context);
 }
@@ -74,7 +74,7 @@ END_TEST
 
 START_TEST(values)
 {
-    static const float direction[3] = {0};
+    static const float direction[3] = {};
     set_up();
     scale_with(2, cldag_double(2));
     ASSERT_WRONG("argument 2", "factor", "got cldag_double; use cldag_float");
@@ -82,9 +82,9 @@ START_TEST(values)
     ASSERT_WRONG("got cldag_int; use cldag_float");
     scale_with(3, cldag_ulong(8));
     ASSERT_WRONG("argument 3", "got cldag_ulong; use cldag_int");
-    scale_with(3, cldag_in(floats, NULL));
+    scale_with(3, cldag_in(floats, nullptr));
     ASSERT_WRONG("argument 3", "takes a value; use cldag_int");
-    scale_with(3, cldag_bytes(NULL, 4));
+    scale_with(3, cldag_bytes(nullptr, 4));
     ASSERT_WRONG("argument 3", "cldag_bytes needs a pointer");
     scale_with(3, cldag_bytes(direction, 0));
     ASSERT_WRONG("cldag_bytes needs a pointer");
@@ -99,13 +99,13 @@ END_TEST
 START_TEST(local_memory_images_and_samplers)
 {
     set_up();
-    ADD_KERNEL(f, "stage", CLDAG_RANGE(1), cldag_local(4), cldag_out(floats, NULL));
+    ADD_KERNEL(f, "stage", CLDAG_RANGE(1), cldag_local(4), cldag_out(floats, nullptr));
     ASSERT_WRONG("second", "use cldag_local");
     ADD_KERNEL(f, "stage", CLDAG_RANGE(1), cldag_local(0), cldag_local(4));
     ASSERT_WRONG("first", "a size above 0");
     ADD_KERNEL(f, "stage", CLDAG_RANGE(1), cldag_local(4), cldag_local((size_t)-1));
     ASSERT_WRONG("second", "that a device has left");
-    ADD_KERNEL(f, "paint", CLDAG_RANGE(1), cldag_in(floats, NULL));
+    ADD_KERNEL(f, "paint", CLDAG_RANGE(1), cldag_in(floats, nullptr));
     ASSERT_WRONG("picture", "not supported; keep the data in a buffer");
     ADD_KERNEL(f, "sample", CLDAG_RANGE(1), cldag_ulong(0));
     ASSERT_WRONG("argument 0", "not supported");

@@ -51,7 +51,7 @@ START_TEST(devices_come_in_the_order_named)
     ck_assert_ptr_null(cldag_device_name(context, 2));
     ck_assert_int_eq(cldag_device_kind_of(context, 2), CLDAG_DEVICE_NONE);
     ck_assert_uint_eq(cldag_device_compute_units(context, 2), 0);
-    ck_assert_ptr_null(cldag_device_name(NULL, 0));
+    ck_assert_ptr_null(cldag_device_name(nullptr, 0));
     cldag_context_free(context);
 }
 END_TEST
@@ -65,7 +65,7 @@ START_TEST(a_devices_selector_chooses_it_again)
     ck_assert_pstr_eq(cldag_device_selector(context, 2), "cpu:0");
     ck_assert_ptr_null(cldag_device_selector(context, 3));
     ck_assert_ptr_nonnull(strstr(cldag_device_driver(context, 0), "Portable Computing Language "));
-    ck_assert_ptr_null(cldag_device_driver(NULL, 0));
+    ck_assert_ptr_null(cldag_device_driver(nullptr, 0));
     cldag_context_free(context);
 }
 END_TEST
@@ -93,7 +93,7 @@ START_TEST(near_cores_are_written_as_by_snprintf)
     const size_t length = cldag_device_near_cores(context, 0, list, sizeof list);
     ck_assert_int_eq(list[0], '0');
     ck_assert_uint_eq(strspn(list, "0123456789-,"), length);
-    ck_assert_uint_eq(cldag_device_near_cores(context, 0, NULL, 0), length);
+    ck_assert_uint_eq(cldag_device_near_cores(context, 0, nullptr, 0), length);
     ck_assert_uint_eq(cldag_device_near_cores(context, 0, cut, 1), length);
     ck_assert_mem_eq(cut, "\0x", 2);
     ck_assert_uint_eq(cldag_device_near_cores(context, 1, list, sizeof list), 0);
@@ -132,16 +132,16 @@ START_TEST(the_variable_stands_in_for_a_missing_selector)
 {
     offer_two_devices();
     set("CLDAG_DEVICES", "cpu:0/7");
-    ck_assert_uint_eq(count_of(NULL), 7);
+    ck_assert_uint_eq(count_of(nullptr), 7);
     ck_assert_uint_eq(count_of(""), 7);
     ck_assert_uint_eq(count_of("cpu:0/2"), 2);
 
     set("CLDAG_DEVICES", "abacus");
-    ck_assert_uint_eq(count_of(NULL), 0);
+    ck_assert_uint_eq(count_of(nullptr), 0);
     ASSERT_ERROR_SAYS("CLDAG_DEVICES: no device matches \"abacus\"");
 
     set("CLDAG_DEVICES", "");
-    ck_assert_uint_ge(count_of(NULL), 1);
+    ck_assert_uint_ge(count_of(nullptr), 1);
 }
 END_TEST
 

@@ -18,10 +18,10 @@ static cldag_node *add_bump(cldag_graph *graph, cldag_program *program, cldag_bu
 
 START_TEST(a_failed_context_is_reported_by_the_run)
 {
-    int host[4] = {0};
+    int host[4] = {};
     ck_assert_str_eq(cldag_last_error(), "");
     cldag_context *const context = cldag_context_new("abacus");
-    cldag_program *const program = cldag_program_from_source(context, source, NULL);
+    cldag_program *const program = cldag_program_from_source(context, source, nullptr);
     cldag_buffer *const buffer = cldag_buffer_new(context, CLDAG_INT, CLDAG_SHAPE(4));
     cldag_graph *const graph = cldag_graph_new(context);
     cldag_node *const upload = cldag_add_upload(graph, buffer, host);
@@ -44,7 +44,7 @@ END_TEST
 
 START_TEST(a_null_with_no_failure_behind_it_is_named)
 {
-    ck_assert_int_eq(cldag_run(NULL), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_run(nullptr), CLDAG_ERROR_ARGUMENT);
     ASSERT_ERROR_SAYS("the graph is NULL");
 }
 END_TEST
@@ -52,7 +52,7 @@ END_TEST
 START_TEST(a_null_keeps_its_own_message_past_other_failures)
 {
     struct fixture f = fixture_open(1, source);
-    cldag_program *const absent = cldag_program_from_file(f.context, "absent.cl", NULL);
+    cldag_program *const absent = cldag_program_from_file(f.context, "absent.cl", nullptr);
     ck_assert_ptr_null(cldag_buffer_new(f.context, 0, CLDAG_SHAPE(4)));
     add_bump(f.graph, absent, new_ints(&f));
     ASSERT_REFUSED(&f, CLDAG_ERROR_FILE, "absent.cl");
@@ -64,12 +64,13 @@ START_TEST(a_failed_constructor_spoils_the_graph_that_it_reaches)
 {
     struct fixture f = fixture_open(1, source);
     cldag_buffer *const buffer = new_ints(&f);
-    add_bump(f.graph, cldag_program_from_source(f.context, "\n\nkernel void f() { oops; }", NULL),
+    add_bump(f.graph,
+             cldag_program_from_source(f.context, "\n\nkernel void f() { oops; }", nullptr),
              buffer);
     ASSERT_REFUSED(&f, CLDAG_ERROR_BUILD, ":3:", "oops");
-    add_bump(f.graph, cldag_program_from_file(f.context, "absent.cl", NULL), buffer);
+    add_bump(f.graph, cldag_program_from_file(f.context, "absent.cl", nullptr), buffer);
     ASSERT_REFUSED(&f, CLDAG_ERROR_FILE, "absent.cl");
-    add_bump(f.graph, cldag_program_from_source(f.context, NULL, NULL), buffer);
+    add_bump(f.graph, cldag_program_from_source(f.context, nullptr, nullptr), buffer);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "source or path is NULL");
     add_bump(f.graph, f.program, cldag_buffer_new(f.context, CLDAG_BYTES(0), CLDAG_SHAPE(4)));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "a size above 0");
@@ -104,7 +105,7 @@ START_TEST(a_spoiled_body_stops_the_graphs_that_repeat_it)
     cldag_graph *const body = cldag_graph_new(f.context);
     cldag_add_repeat(f.graph, body, 2);
     ASSERT_OK(cldag_run(f.graph));
-    cldag_add_upload(body, new_ints(&f), NULL);
+    cldag_add_upload(body, new_ints(&f), nullptr);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "node 0 (upload)", "the host array is NULL");
     cldag_context_free(f.context);
 }
@@ -113,16 +114,16 @@ END_TEST
 static void *fail_elsewhere(void *saw_no_error)
 {
     *(int *)saw_no_error = *cldag_last_error() == '\0';
-    return cldag_graph_new(NULL);
+    return cldag_graph_new(nullptr);
 }
 
 START_TEST(each_thread_has_its_own_message)
 {
-    ck_assert_int_eq(cldag_run(NULL), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_run(nullptr), CLDAG_ERROR_ARGUMENT);
     pthread_t thread;
     int saw_no_error = 0;
-    ck_assert_int_eq(pthread_create(&thread, NULL, fail_elsewhere, &saw_no_error), 0);
-    ck_assert_int_eq(pthread_join(thread, NULL), 0);
+    ck_assert_int_eq(pthread_create(&thread, nullptr, fail_elsewhere, &saw_no_error), 0);
+    ck_assert_int_eq(pthread_join(thread, nullptr), 0);
     ck_assert(saw_no_error);
     ASSERT_ERROR_SAYS("the graph is NULL");
 }

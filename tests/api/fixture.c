@@ -2,7 +2,7 @@
 
 struct fixture fixture_on(cldag_context *context, const char *source)
 {
-    cldag_program *const program = cldag_program_from_source(context, source, NULL);
+    cldag_program *const program = cldag_program_from_source(context, source, nullptr);
     ck_assert_msg(program, "%.2000s", cldag_last_error());
     return (struct fixture){context, program, cldag_graph_new(context)};
 }

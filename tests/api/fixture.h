@@ -28,7 +28,7 @@ void fixture_read(struct fixture *fixture, cldag_buffer *buffer, void *host);
 
 /* Asserts that the graph refuses to run with a message that has all the words, and renews it. */
 #define ASSERT_REFUSED(fixture, status, ...)                                                       \
-    assert_refused(fixture, status, (const char *const[]){__VA_ARGS__, NULL}, __FILE__, __LINE__)
+    assert_refused(fixture, status, (const char *const[]){__VA_ARGS__, nullptr}, __FILE__, __LINE__)
 void assert_refused(struct fixture *fixture, cldag_status status, const char *const *words,
                     const char *file, int line);
 
@@ -40,7 +40,7 @@ void assert_refused(struct fixture *fixture, cldag_status status, const char *co
     ck_abort_msg("%s fails at %zu", #condition, index)
 
 /* A suite of one case. */
-#define SUITE_OF(name, ...) suite_of(name, (const TTest *const[]){__VA_ARGS__, NULL})
+#define SUITE_OF(name, ...) suite_of(name, (const TTest *const[]){__VA_ARGS__, nullptr})
 Suite *suite_of(const char *name, const TTest *const *tests);
 
 #endif

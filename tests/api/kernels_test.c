@@ -184,7 +184,7 @@ START_TEST(a_kernel_needs_no_arguments)
     struct fixture f = fixture_open(DEVICES, "kernel void idle(void) {}");
     const cldag_node *const by_macro = ADD_KERNEL(f, "idle", CLDAG_RANGE(ITEMS));
     cldag_node *const by_array =
-        cldag_add_kernel_array(f.graph, f.program, "idle", CLDAG_RANGE(ITEMS), NULL, 0);
+        cldag_add_kernel_array(f.graph, f.program, "idle", CLDAG_RANGE(ITEMS), nullptr, 0);
     cldag_node_pin(by_array, 1);
     ASSERT_OK(cldag_run(f.graph));
     ck_assert_uint_eq(cldag_node_device_count(by_macro), DEVICES);

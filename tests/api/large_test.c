@@ -76,7 +76,8 @@ static void relay(size_t rows, size_t columns)
         buffers[i] = cldag_buffer_new(f.context, CLDAG_UINT, CLDAG_SHAPE(rows, columns));
     for (size_t i = 0; i < 2; i++)
         cldag_node_pin(cldag_add_kernel(body, f.program, "reverse", CLDAG_RANGE(count),
-                                        cldag_out(buffers[1 - i], NULL), cldag_in(buffers[i], NULL),
+                                        cldag_out(buffers[1 - i], nullptr),
+                                        cldag_in(buffers[i], nullptr),
                                         cldag_uint((uint32_t)count - 1)),
                        i);
     cldag_add_upload(f.graph, buffers[0], host);

@@ -34,7 +34,7 @@ START_TEST(the_source_may_wrap_test_and_undefine_built_ins)
                        "#define get_work_dim_less_1 0\n" KERNEL(
                            "k", "ID + get_global_size(0) + CAT(get_global, _size)(0) + "
                                 "get_num_groups(CAT(get_work_dim, _less_1))"),
-                       NULL);
+                       nullptr);
 }
 END_TEST
 
@@ -54,7 +54,7 @@ START_TEST(later_macros_leave_wrappers_alone)
                        "kernel void other(global int *out, pair p) {}\n" KERNEL("k", INDEX)
                            KERNEL("step", "0") "#define k 3\n#define pair 4\n#define ulong 5\n"
                                                "#undef step\n#define step 6\n",
-                       NULL);
+                       nullptr);
 }
 END_TEST
 
@@ -64,7 +64,7 @@ START_TEST(a_kernel_without_a_wrapper_leaves_the_others_theirs)
         0, "k",
         "kernel void a(global int *out, struct { int q; } s) {}\n"
         "kernel void b(global int *out, struct t { int q; } s) {}\n" KERNEL("k", INDEX),
-        NULL);
+        nullptr);
 }
 END_TEST
 
@@ -74,7 +74,7 @@ START_TEST(constant_and_skipped_variables_are_accepted)
         7, "k",
         "constant int seven = 7;\n#ifdef DEBUG_COUNT\nglobal int count;\n#endif\n" KERNEL(
             "k", "seven + " INDEX),
-        NULL);
+        nullptr);
 }
 END_TEST
 
@@ -83,7 +83,7 @@ START_TEST(a_writable_program_variable_is_refused)
 {
     cldag_context *const context = test_context(1, "auto", "always");
     ck_assert_ptr_null(
-        cldag_program_from_source(context, "\nglobal int s;\n" KERNEL("k", "s++"), NULL));
+        cldag_program_from_source(context, "\nglobal int s;\n" KERNEL("k", "s++"), nullptr));
     ASSERT_ERROR_SAYS("<source>:2");
     ASSERT_ERROR_SAYS("pass it in a buffer");
     cldag_context_free(context);

@@ -46,7 +46,7 @@ END_TEST
 START_TEST(a_node_says_why_it_ran_whole)
 {
     struct fixture f = fixture_open(3, source);
-    const cldag_node *const anywhere = add_idle(&f, ITEMS, NULL);
+    const cldag_node *const anywhere = add_idle(&f, ITEMS, nullptr);
     const cldag_node *const overlapping = add_idle(&f, ITEMS, "[x..x+1]");
     const cldag_node *const empty = add_idle(&f, 0, "[x]");
     cldag_node *const one_group = add_idle(&f, ITEMS, "[x]");
@@ -107,7 +107,7 @@ END_TEST
 START_TEST(repeats_of_one_body_are_counted_apart)
 {
     struct fixture f = fixture_open(3, source);
-    const cldag_node *const node = add_idle(&f, ITEMS, NULL);
+    const cldag_node *const node = add_idle(&f, ITEMS, nullptr);
     cldag_graph *const outer = cldag_graph_new(f.context);
     cldag_node *const first = cldag_add_repeat(outer, f.graph, 2);
     cldag_node_pin(first, 0);

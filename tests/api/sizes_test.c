@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#define LIMIT ((size_t)1 << 48)
-#define WORD ((size_t)1 << 32) /* its square wraps round to 0 */
+constexpr size_t LIMIT = (size_t)1 << 48;
+constexpr size_t WORD = (size_t)1 << 32; /* its square wraps round to 0 */
 
 static const char source[] = "kernel void bump(global uchar *a) { a[get_global_id(0)]++; }\n"
                              "kernel void idle(long k, local int *tile) {}\n";
@@ -43,7 +43,7 @@ START_TEST(shapes_and_ranges_hold_2_to_the_48)
         cldag_node_set_local(add_idle(&f, CLDAG_RANGE(0, 0, 0)), range);
         ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "local size past the limit of 2^48");
         ck_assert_int_eq(cldag_call(f.program, "bump", CLDAG_RANGE(1),
-                                    cldag_array(&f, CLDAG_UCHAR, shape, NULL)),
+                                    cldag_array(&f, CLDAG_UCHAR, shape, nullptr)),
                          CLDAG_ERROR_ARGUMENT);
         ASSERT_ERROR_SAYS("shape past the limit of 2^48");
     }
@@ -151,9 +151,9 @@ static void assert_largest_buffers_are_refused(int devices, cldag_shape shape)
     ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "bytes");
     cldag_add_upload(f.graph, buffer, &f);
     ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "bytes");
-    cldag_add_host(f.graph, do_nothing, NULL, cldag_in(buffer, NULL));
+    cldag_add_host(f.graph, do_nothing, nullptr, cldag_in(buffer, nullptr));
     ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "(host)", "bytes of one buffer on the host");
-    ADD_KERNEL(f, "bump", CLDAG_RANGE(1), cldag_inout(buffer, NULL, NULL));
+    ADD_KERNEL(f, "bump", CLDAG_RANGE(1), cldag_inout(buffer, nullptr, nullptr));
     ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "bytes");
     ck_assert_ptr_null(cldag_pinned_new(f.context, LIMIT));
     cldag_context_free(f.context);

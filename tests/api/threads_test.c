@@ -28,7 +28,7 @@ static void *work(void *user)
     struct worker *const worker = user;
     if (!worker->work(worker->number))
         snprintf(worker->failure, sizeof worker->failure, "failed: %s", cldag_last_error());
-    return NULL;
+    return nullptr;
 }
 
 static void do_at_once(job *each)
@@ -36,10 +36,10 @@ static void do_at_once(job *each)
     struct worker workers[THREADS];
     for (int i = 0; i < THREADS; i++) {
         workers[i] = (struct worker){.work = each, .number = i + 1};
-        ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+        ck_assert_int_eq(pthread_create(&workers[i].thread, nullptr, work, &workers[i]), 0);
     }
     for (int i = 0; i < THREADS; i++)
-        ck_assert_int_eq(pthread_join(workers[i].thread, NULL), 0);
+        ck_assert_int_eq(pthread_join(workers[i].thread, nullptr), 0);
     for (int i = 0; i < THREADS; i++)
         ck_assert_str_eq(workers[i].failure, "");
 }
@@ -81,7 +81,7 @@ static bool use_own_contexts(int number)
     bool is_right = true;
     for (int turn = 0; is_right && turn < 2; turn++) {
         cldag_context *const context = cldag_context_new(test_device());
-        cldag_program *const program = cldag_program_from_source(context, source, NULL);
+        cldag_program *const program = cldag_program_from_source(context, source, nullptr);
         for (int round = 0; is_right && round < ROUNDS; round++)
             is_right = run_and_free(context, program, 100 * number + round);
         cldag_context_free(context);
@@ -100,8 +100,9 @@ static bool use_own_objects(int number)
 {
     bool is_right = true;
     for (int round = 0; is_right && round < ROUNDS; round++) {
-        cldag_program *const own =
-            round % 20 == number ? cldag_program_from_source(shared.context, source, NULL) : NULL;
+        cldag_program *const own = round % 20 == number
+                                       ? cldag_program_from_source(shared.context, source, nullptr)
+                                       : nullptr;
         is_right = run_and_free(shared.context, own ? own : shared.program, 100 * number + round);
         cldag_program_free(own);
     }
@@ -126,7 +127,7 @@ static bool use_shared_graph(int number)
         cldag_node_pin(node, (size_t)number % 2);
         is_right = (round % 2 ? cldag_run : cldag_start)(shared.graph) == CLDAG_OK &&
                    cldag_node_device_count(node) <= 2 &&
-                   cldag_predict(shared.graph, NULL, 0, &seconds) == CLDAG_OK &&
+                   cldag_predict(shared.graph, nullptr, 0, &seconds) == CLDAG_OK &&
                    (cldag_poll(shared.graph) || cldag_wait(shared.graph) == CLDAG_OK) &&
                    cldag_node_device_share(node, (size_t)number % 2) == 1;
     }

@@ -45,7 +45,7 @@ START_TEST(a_local_histogram_is_split_and_adds_up_over_runs)
         ADD_KERNEL(f, "histogram", CLDAG_RANGE(N), cldag_in(new_ramp(&f), "[x]"),
                    cldag_accumulate(bins, CLDAG_SUM));
     cldag_node_set_local(node, CLDAG_RANGE(8));
-    int expected[8] = {0}, found[8];
+    int expected[8] = {}, found[8];
     cldag_add_download(f.graph, bins, found);
     for (int run = 0; run < 3; run++) {
         for (int i = 0; i < N; i++)
@@ -72,7 +72,7 @@ START_TEST(bad_accumulators_are_refused)
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "another argument too");
     ADD_KERNEL(f, "histogram", CLDAG_RANGE(N), cldag_accumulate(ints, CLDAG_SUM), raw);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "const pointer");
-    cldag_add_host(f.graph, log_int, NULL, cldag_accumulate(ints, CLDAG_SUM));
+    cldag_add_host(f.graph, log_int, nullptr, cldag_accumulate(ints, CLDAG_SUM));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "only a kernel can accumulate");
     apps_close(f);
 }
@@ -112,7 +112,8 @@ START_TEST(overwriting_is_refused_where_there_are_gaps)
                    cldag_int(0));
         ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, gappy[i], "gaps", "use cldag_out");
     }
-    static const char *const solid[] = {NULL, "[x][*]", "[0][2*x..2*x+1]", "[0][x/2]", "[7-x][3]"};
+    static const char *const solid[] = {nullptr, "[x][*]", "[0][2*x..2*x+1]", "[0][x/2]",
+                                        "[7-x][3]"};
     for (size_t i = 0; i < COUNT_OF(solid); i++)
         ck_assert_ptr_nonnull(ADD_KERNEL(f, "count_from", CLDAG_RANGE(8),
                                          cldag_overwrite(square, solid[i]), cldag_int(0)));
@@ -150,7 +151,7 @@ START_TEST(a_call_runs_a_kernel_on_host_arrays)
     test_without_guard();
     struct fixture f = apps_open(_i);
     static const int constant[N] = {[3] = 30}; /* a download to here would crash */
-    int a[N], sum[N] = {0};
+    int a[N], sum[N] = {};
     for (int i = 0; i < N; i++)
         a[i] = i;
     ASSERT_OK(
@@ -171,25 +172,25 @@ END_TEST
 START_TEST(bad_calls_are_refused)
 {
     struct fixture f = apps_open(1);
-    int a[N] = {0};
+    int a[N] = {};
     const cldag_range range = CLDAG_RANGE(N);
     const struct {
         const char *name;
         cldag_arg array;
         const char *words;
     } calls[] = {{"decrease", ints_at(a), "no such kernel"},
-                 {NULL, ints_at(a), "name is NULL"},
+                 {nullptr, ints_at(a), "name is NULL"},
                  {"add", ints_at(a), "takes 3 arguments but got 2"},
-                 {"increase", ints_at(NULL), "host array is NULL"},
-                 {"increase", cldag_array(a, 0, CLDAG_SHAPE(N), NULL), "a buffer's type"},
-                 {"increase", cldag_array(a, CLDAG_FLOAT, CLDAG_SHAPE(N), NULL), "holds float"},
+                 {"increase", ints_at(nullptr), "host array is NULL"},
+                 {"increase", cldag_array(a, 0, CLDAG_SHAPE(N), nullptr), "a buffer's type"},
+                 {"increase", cldag_array(a, CLDAG_FLOAT, CLDAG_SHAPE(N), nullptr), "holds float"},
                  {"increase", cldag_array(a, CLDAG_INT, CLDAG_SHAPE(N), "[x"), "[x"}};
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
         ck_assert_int_eq(cldag_call(f.program, calls[i].name, range, calls[i].array, cldag_int(1)),
                          CLDAG_ERROR_ARGUMENT);
         ASSERT_ERROR_SAYS(calls[i].words);
     }
-    ck_assert_int_eq(cldag_call(NULL, "increase", range), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_call(nullptr, "increase", range), CLDAG_ERROR_ARGUMENT);
     ADD_KERNEL(f, "increase", range, ints_at(a), cldag_int(1));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "cldag_array is for cldag_call");
     ASSERT_EACH(i, N, a[i] == 0);
@@ -201,8 +202,8 @@ START_TEST(a_call_refuses_written_arrays_that_overlap)
 {
     struct fixture f = apps_open(1);
     cldag_program *const program = cldag_program_from_source(
-        f.context, "kernel void mark(global int *a, global int *b) { *a = 1; *b = 2; }", NULL);
-    int a[2 * N] = {0};
+        f.context, "kernel void mark(global int *a, global int *b) { *a = 1; *b = 2; }", nullptr);
+    int a[2 * N] = {};
     ck_assert_int_eq(cldag_call(program, "mark", CLDAG_RANGE(1), ints_at(a + N - 1), ints_at(a)),
                      CLDAG_ERROR_ARGUMENT);
     ASSERT_ERROR_SAYS("arguments 0 and 1 overlap");
@@ -225,12 +226,12 @@ START_TEST(pinned_memory_serves_as_a_host_array)
     add_increase(&f, f.graph, buffer, N, cldag_int(4));
     fixture_read(&f, buffer, out);
     cldag_pinned_free(f.context, in);
-    cldag_pinned_free(f.context, NULL);
+    cldag_pinned_free(f.context, nullptr);
     ASSERT_EACH(i, N, out[i] == (int)i + 4);
 
     ck_assert_ptr_null(cldag_pinned_new(f.context, SIZE_MAX));
     ASSERT_ERROR_SAYS("2^48");
-    ck_assert_ptr_null(cldag_pinned_new(NULL, 1));
+    ck_assert_ptr_null(cldag_pinned_new(nullptr, 1));
     apps_close(f);
 }
 END_TEST

@@ -26,7 +26,7 @@ static struct cube new_cube(const struct fixture *f, size_t dimensions)
 
 static void assert_as_modelled(struct fixture *f, const struct cube *cube)
 {
-    element found[CELLS] = {0};
+    element found[CELLS] = {};
     fixture_read(f, cube->buffer, found);
     ASSERT_EACH(i, CELLS, memcmp(&found[i], &cube->model[i], sizeof *found) == 0);
 }
@@ -213,8 +213,8 @@ START_TEST(empty_boxes_do_nothing)
     const cldag_box none = cldag_box_of(CLDAG_AT(N), CLDAG_SHAPE(0));
     cldag_add_fill_box(f.graph, ramp, none, cldag_int(1));
     cldag_add_copy_box(f.graph, ramp, CLDAG_AT(N), ramp, none);
-    cldag_add_upload_box(f.graph, ramp, none, NULL, 0, 0);
-    cldag_add_download_box(f.graph, ramp, none, NULL, 0, 0);
+    cldag_add_upload_box(f.graph, ramp, none, nullptr, 0, 0);
+    cldag_add_download_box(f.graph, ramp, none, nullptr, 0, 0);
     cldag_add_fill(f.graph, empty, cldag_int(1));
     cldag_add_copy(f.graph, empty, new_ints(&f, 0));
     const size_t before = bytes_moved();
@@ -245,7 +245,7 @@ START_TEST(bad_boxes_and_pitches_are_refused)
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "no multiple");
     cldag_add_upload_box(f.graph, cube, box, host, SIZE_MAX, 0);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "2^48");
-    cldag_add_download_box(f.graph, cube, box, NULL, 0, 0);
+    cldag_add_download_box(f.graph, cube, box, nullptr, 0, 0);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "host array is NULL");
     apps_close(f);
 }
@@ -258,9 +258,9 @@ START_TEST(bad_fills_and_copies_are_refused)
     const cldag_box box = cldag_box_of(CLDAG_AT(0), CLDAG_SHAPE(8));
     cldag_add_fill(f.graph, ints, cldag_float(1));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "the value is float", "holds int");
-    cldag_add_fill(f.graph, ints, cldag_in(ints, NULL));
+    cldag_add_fill(f.graph, ints, cldag_in(ints, nullptr));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "takes a value");
-    cldag_add_fill(f.graph, ints, cldag_value_of(NULL));
+    cldag_add_fill(f.graph, ints, cldag_value_of(nullptr));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "NULL");
     cldag_add_copy(f.graph, ints, cldag_buffer_new(f.context, CLDAG_FLOAT, CLDAG_SHAPE(N)));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "(copy)", "the source is float");

@@ -3,9 +3,8 @@
 
 #include <cldag_opencl.h>
 
-static int count_call(void *calls, const cldag_native *native)
+static int count_call(void *calls, const cldag_native *)
 {
-    (void)native;
     ++*(atomic_int *)calls;
     return 0;
 }
@@ -52,11 +51,11 @@ START_TEST(a_run_that_is_cancelled_in_the_queue_harms_nothing)
     struct fixture f = apps_open(_i);
     cldag_buffer *const ramp = new_ramp(&f);
     cldag_graph *const blocker = cldag_graph_new(f.context);
-    struct gate gate = {0};
+    struct gate gate = {};
     cldag_add_host(blocker, wait_at_gate, &gate);
     add_increase(&f, f.graph, ramp, N, cldag_int(1));
     cldag_cancel(f.graph);
-    cldag_cancel(NULL);
+    cldag_cancel(nullptr);
     ASSERT_OK(cldag_run(f.graph));
     ASSERT_OK(cldag_start(blocker));
     ASSERT_OK(cldag_start(f.graph));
@@ -70,9 +69,8 @@ START_TEST(a_run_that_is_cancelled_in_the_queue_harms_nothing)
 }
 END_TEST
 
-static int cancel_graph(void *graph, void *const *arguments)
+static int cancel_graph(void *graph, void *const *)
 {
-    (void)arguments;
     cldag_cancel(graph);
     return 0;
 }
@@ -80,7 +78,7 @@ static int cancel_graph(void *graph, void *const *arguments)
 START_TEST(a_host_node_can_cancel_its_run)
 {
     struct fixture f = apps_open(_i);
-    struct log log = {0};
+    struct log log = {};
     cldag_add_host(f.graph, cancel_graph, f.graph);
     cldag_add_host(f.graph, log_int, &log, cldag_int(1));
     ASSERT_REFUSED(&f, CLDAG_CANCELLED, "cancelled");
@@ -99,7 +97,7 @@ START_TEST(a_skipped_branch_clears_no_doubt)
     cldag_add_host(f.graph, cancel_graph, f.graph, flag);
     ASSERT_REFUSED(&f, CLDAG_CANCELLED, "cancelled");
     cldag_add_upload(body, flag, &value);
-    cldag_add_if(f.graph, cldag_nonzero(new_ints(&f, 1)), body, NULL);
+    cldag_add_if(f.graph, cldag_nonzero(new_ints(&f, 1)), body, nullptr);
     ASSERT_OK(cldag_run(f.graph));
     cldag_add_while(f.graph, cldag_nonzero(flag), body, 1);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "node 1 (while)", "in doubt");
@@ -179,10 +177,8 @@ START_TEST(progress_rises_to_one)
 }
 END_TEST
 
-static int outlast_a_report(void *user, void *const *arguments)
+static int outlast_a_report(void *, void *const *)
 {
-    (void)user;
-    (void)arguments;
     pause_for(110);
     return 0;
 }
@@ -195,8 +191,8 @@ START_TEST(progress_does_not_fall_just_before_the_end)
     struct gate open = {.passes = 5000};
     cldag_add_host(body, wait_at_gate, &open);
     cldag_add_repeat(f.graph, body, 5000);
-    cldag_add_host(f.graph, outlast_a_report, NULL);
-    cldag_add_host(f.graph, outlast_a_report, NULL);
+    cldag_add_host(f.graph, outlast_a_report, nullptr);
+    cldag_add_host(f.graph, outlast_a_report, nullptr);
     cldag_graph_on_progress(f.graph, watch, &watcher);
     ASSERT_OK(cldag_run(f.graph));
     ck_assert(watcher.reports >= 3 && watcher.latest == 1 && !watcher.has_fallen);
@@ -212,7 +208,7 @@ START_TEST(an_empty_run_reports_its_end_until_the_function_is_taken_away)
     ASSERT_OK(cldag_run(f.graph));
     ck_assert(watcher.latest == 1);
     const int reports = watcher.reports;
-    cldag_graph_on_progress(f.graph, NULL, NULL);
+    cldag_graph_on_progress(f.graph, nullptr, nullptr);
     ASSERT_OK(cldag_run(f.graph));
     ck_assert_int_eq(watcher.reports, reports);
     apps_close(f);

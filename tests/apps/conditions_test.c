@@ -89,9 +89,9 @@ START_TEST(loops_and_branches_nest)
     cldag_graph *const then = cldag_graph_new(f.context);
     cldag_graph *const inner_body = new_counting_body(&f, inner);
     cldag_graph *const outer_body = new_counting_body(&f, outer);
-    struct log log = {0};
+    struct log log = {};
     cldag_add_host(then, log_int, &log, cldag_value_of(inner));
-    cldag_add_if(inner_body, cldag_above(inner, 2), then, NULL);
+    cldag_add_if(inner_body, cldag_above(inner, 2), then, nullptr);
     cldag_add_copy(outer_body, inner, outer);
     const cldag_node *const loop =
         cldag_add_while(outer_body, cldag_below(inner, 5), inner_body, 3);
@@ -109,9 +109,12 @@ static size_t conditions_met(struct fixture *f, cldag_type type, const void *val
     cldag_buffer *const buffer = cldag_buffer_new(f->context, type, CLDAG_SHAPE(1));
     cldag_graph *const nothing = cldag_graph_new(f->context);
     cldag_add_upload(f->graph, buffer, value);
-    const cldag_node *const nonzero = cldag_add_if(f->graph, cldag_nonzero(buffer), nothing, NULL);
-    const cldag_node *const above = cldag_add_if(f->graph, cldag_above(buffer, 1), nothing, NULL);
-    const cldag_node *const below = cldag_add_if(f->graph, cldag_below(buffer, 1), nothing, NULL);
+    const cldag_node *const nonzero =
+        cldag_add_if(f->graph, cldag_nonzero(buffer), nothing, nullptr);
+    const cldag_node *const above =
+        cldag_add_if(f->graph, cldag_above(buffer, 1), nothing, nullptr);
+    const cldag_node *const below =
+        cldag_add_if(f->graph, cldag_below(buffer, 1), nothing, nullptr);
     ASSERT_OK(cldag_run(f->graph));
     const size_t met = cldag_node_iterations(nonzero) + 2 * cldag_node_iterations(above) +
                        4 * cldag_node_iterations(below);
@@ -134,9 +137,8 @@ START_TEST(conditions_read_their_buffers_type)
 }
 END_TEST
 
-static int dawdle(void *calls, void *const *arguments)
+static int dawdle(void *calls, void *const *)
 {
-    (void)arguments;
     if ((*(int *)calls)++ == 0)
         pause_for(500);
     return 0;
@@ -159,10 +161,9 @@ START_TEST(a_long_loop_outruns_a_slow_host_node)
 }
 END_TEST
 
-static int dawdle_on_device(void *calls, const cldag_native *native)
+static int dawdle_on_device(void *calls, const cldag_native *)
 {
-    (void)native;
-    return dawdle(calls, NULL);
+    return dawdle(calls, nullptr);
 }
 
 START_TEST(a_long_loop_outruns_a_slow_device_with_its_own_thread)
@@ -196,13 +197,13 @@ START_TEST(bad_conditions_are_refused)
     cldag_add_while(f.graph, cldag_nonzero(new_ints(&f, 2)), body, 1);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "node 0 (while)", "one element");
     cldag_add_if(f.graph, cldag_nonzero(cldag_buffer_new(f.context, CLDAG_HALF, CLDAG_SHAPE(1))),
-                 body, NULL);
+                 body, nullptr);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "(if)", "an integer, a float or a double");
-    cldag_add_if(f.graph, (cldag_condition){.buffer = one}, body, NULL);
+    cldag_add_if(f.graph, (cldag_condition){.buffer = one}, body, nullptr);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "cldag_nonzero");
-    cldag_add_if(f.graph, cldag_nonzero(NULL), body, NULL);
+    cldag_add_if(f.graph, cldag_nonzero(nullptr), body, nullptr);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "NULL");
-    cldag_add_if(f.graph, cldag_nonzero(one), NULL, body);
+    cldag_add_if(f.graph, cldag_nonzero(one), nullptr, body);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "NULL");
     cldag_add_if(f.graph, cldag_nonzero(one), body, f.graph);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "contain itself");

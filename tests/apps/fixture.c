@@ -114,7 +114,7 @@ int read_int(const struct fixture *fixture, cldag_buffer *buffer)
 
 void assert_ramp(const struct fixture *fixture, cldag_buffer *buffer, int offset, int line)
 {
-    int values[N] = {0};
+    int values[N] = {};
     read_apart(fixture, buffer, values);
     for (int i = 0; i < N; i++)
         if (values[i] != i + offset)
@@ -134,7 +134,7 @@ size_t bytes_moved(void)
 
 void pause_for(int milliseconds)
 {
-    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
+    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, nullptr);
 }
 
 bool await(const atomic_int *flag, int value)
@@ -144,10 +144,9 @@ bool await(const atomic_int *flag, int value)
     return *flag >= value;
 }
 
-int wait_at_gate(void *gate, void *const *arguments)
+int wait_at_gate(void *gate, void *const *)
 {
     struct gate *const own = gate;
-    (void)arguments;
     return !await(&own->passes, ++own->arrivals);
 }
 

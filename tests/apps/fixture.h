@@ -21,7 +21,7 @@ struct fixture apps_open(int devices);
 void apps_close(struct fixture fixture);
 
 /* Tests in the first list run with an `_i` of 1 and of 3 devices, and those in the second once. */
-#define TESTS(...) ((const TTest *const[]){__VA_ARGS__, NULL})
+#define TESTS(...) ((const TTest *const[]){__VA_ARGS__, nullptr})
 Suite *apps_suite(const char *name, const TTest *const *whole_and_split, const TTest *const *once);
 
 cldag_buffer *new_ints(const struct fixture *fixture, size_t count);

@@ -5,9 +5,8 @@
 #include <pthread.h>
 
 /* Adds its last argument to the elements of its first, from the second up to the third. */
-static int increase_some(void *user, void *const *arguments)
+static int increase_some(void *, void *const *arguments)
 {
-    (void)user;
     for (int i = *(const int *)arguments[1]; i <= *(const int *)arguments[2]; i++)
         ((int *)arguments[0])[i] += *(const int *)arguments[3];
     return 0;
@@ -15,7 +14,7 @@ static int increase_some(void *user, void *const *arguments)
 
 static void add_increase_some(cldag_graph *graph, cldag_arg buffer, int first, int last, int step)
 {
-    cldag_add_host(graph, increase_some, NULL, buffer, cldag_int(first), cldag_int(last),
+    cldag_add_host(graph, increase_some, nullptr, buffer, cldag_int(first), cldag_int(last),
                    cldag_int(step));
 }
 
@@ -55,11 +54,11 @@ START_TEST(host_nodes_run_in_order)
     struct fixture f = apps_open(_i);
     cldag_buffer *const late = new_ints(&f, 1);
     cldag_graph *const body = cldag_graph_new(f.context);
-    struct log log = {0};
+    struct log log = {};
     add_increase(&f, body, late, 1, cldag_int(1));
-    cldag_add_host(f.graph, log_int, &log, cldag_in(late, NULL));
+    cldag_add_host(f.graph, log_int, &log, cldag_in(late, nullptr));
     cldag_add_repeat(f.graph, body, 200);
-    cldag_add_host(f.graph, log_int, &log, cldag_in(late, NULL));
+    cldag_add_host(f.graph, log_int, &log, cldag_in(late, nullptr));
     cldag_add_host(f.graph, log_int, &log, cldag_int(-1));
     ASSERT_OK(cldag_run(f.graph));
     ASSERT_LOG(log, 0, 200, -1);
@@ -81,9 +80,8 @@ START_TEST(an_edge_orders_a_host_node_against_transfers)
 }
 END_TEST
 
-static int note_thread(void *thread, void *const *arguments)
+static int note_thread(void *thread, void *const *)
 {
-    (void)arguments;
     *(pthread_t *)thread = pthread_self();
     return 0;
 }
@@ -102,9 +100,8 @@ START_TEST(host_nodes_use_the_thread_that_runs)
 }
 END_TEST
 
-static int answer(void *code, void *const *arguments)
+static int answer(void *code, void *const *)
 {
-    (void)arguments;
     return *(const int *)code;
 }
 
@@ -112,10 +109,10 @@ START_TEST(a_failure_ends_the_run_and_leaves_doubt)
 {
     struct fixture f = apps_open(_i);
     cldag_buffer *const written = new_ramp(&f), *const read = new_ramp(&f);
-    struct log log = {0};
+    struct log log = {};
     int code = -3, values[N];
     cldag_add_host(f.graph, log_int, &log, cldag_int(1));
-    cldag_add_host(f.graph, answer, &code, written, cldag_in(read, NULL));
+    cldag_add_host(f.graph, answer, &code, written, cldag_in(read, nullptr));
     cldag_add_host(f.graph, log_int, &log, cldag_int(2));
     add_increase(&f, f.graph, written, N, cldag_int(1));
     ASSERT_REFUSED(&f, CLDAG_ERROR_CALLBACK, "node 1 (host)", "returned -3");
@@ -147,14 +144,14 @@ static void add_opener(struct fixture *f, struct gate *gate, cldag_buffer *buffe
     cldag_graph *const body = cldag_graph_new(f->context);
     add_increase(f, body, buffer, N, cldag_int(1));
     cldag_add_repeat(f->graph, body, 50);
-    cldag_add_native(f->graph, open_gate, gate, cldag_in(buffer, NULL));
+    cldag_add_native(f->graph, open_gate, gate, cldag_in(buffer, nullptr));
 }
 
 START_TEST(a_blocked_host_node_stalls_no_unrelated_work)
 {
     struct fixture f = apps_open(_i);
     cldag_buffer *const held = new_ramp(&f), *const unrelated = new_ramp(&f);
-    struct gate gate = {0};
+    struct gate gate = {};
     cldag_add_host(f.graph, wait_at_gate, &gate, held);
     for (int i = 0; i < 1500; i++)
         add_increase(&f, f.graph, held, N, cldag_int(1));
@@ -170,7 +167,7 @@ START_TEST(work_that_needs_one_host_node_does_not_wait_for_the_next)
 {
     struct fixture f = apps_open(_i);
     cldag_buffer *const first = new_ramp(&f), *const second = new_ramp(&f);
-    struct gate gate = {0};
+    struct gate gate = {};
     add_increase_some(f.graph, cldag_bare(first), 0, N - 1, 7);
     cldag_add_host(f.graph, wait_at_gate, &gate, second);
     add_increase(&f, f.graph, second, N, cldag_int(1));
@@ -187,7 +184,7 @@ START_TEST(a_blocked_host_node_stalls_no_unrelated_while_loop)
     struct fixture f = apps_open(_i);
     cldag_buffer *const counter = new_ints(&f, 1);
     cldag_graph *const body = cldag_graph_new(f.context);
-    struct gate gate = {0};
+    struct gate gate = {};
     add_increase(&f, body, counter, 1, cldag_int(1));
     cldag_add_host(f.graph, wait_at_gate, &gate);
     cldag_add_while(f.graph, cldag_below(counter, 2500), body, SIZE_MAX);
@@ -201,13 +198,13 @@ END_TEST
 START_TEST(bad_host_nodes_are_refused)
 {
     struct fixture f = apps_open(1);
-    cldag_add_host(f.graph, NULL, NULL);
+    cldag_add_host(f.graph, nullptr, nullptr);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "node 0 (host)", "function is NULL");
-    cldag_add_host(f.graph, answer, NULL, cldag_in(new_ints(&f, N), "[x]"));
+    cldag_add_host(f.graph, answer, nullptr, cldag_in(new_ints(&f, N), "[x]"));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "argument 0", "[x]");
-    cldag_add_host(f.graph, answer, NULL, cldag_int(1), cldag_local(4));
+    cldag_add_host(f.graph, answer, nullptr, cldag_int(1), cldag_local(4));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "argument 1", "only a kernel has local memory");
-    cldag_add_host_array(f.graph, answer, NULL, NULL, 1);
+    cldag_add_host_array(f.graph, answer, nullptr, nullptr, 1);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "arguments is NULL");
     apps_close(f);
 }

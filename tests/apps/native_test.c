@@ -9,10 +9,10 @@ static int copy_ints(void *device, const cldag_native *native)
     if (native->values[0] || native->values[1] || native->memory[2] || native->memory[3])
         return 1;
     *(size_t *)device = native->device;
-    const size_t bytes = (size_t) * (const int *)native->values[2] * sizeof(int);
-    const size_t offset = (size_t) * (const int *)native->values[3] * sizeof(int);
+    const size_t bytes = (size_t)*(const int *)native->values[2] * sizeof(int);
+    const size_t offset = (size_t)*(const int *)native->values[3] * sizeof(int);
     return clEnqueueCopyBuffer(native->queue, native->memory[0], native->memory[1], offset, offset,
-                               bytes, 0, NULL, NULL);
+                               bytes, 0, nullptr, nullptr);
 }
 
 START_TEST(native_commands_run_between_their_neighbours)
@@ -48,7 +48,7 @@ START_TEST(a_native_node_gets_late_values)
     struct fixture f = apps_open(_i);
     cldag_buffer *const counter = new_ints(&f, 1);
     cldag_graph *const body = cldag_graph_new(f.context);
-    struct log counts = {0}, indices = {0};
+    struct log counts = {}, indices = {};
     add_increase(&f, body, counter, 1, cldag_int(2));
     const cldag_node *const node =
         cldag_add_native(body, log_value, &counts, cldag_value_of(counter));
@@ -62,18 +62,17 @@ START_TEST(a_native_node_gets_late_values)
 }
 END_TEST
 
-static int copy_too_much(void *user, const cldag_native *native)
+static int copy_too_much(void *, const cldag_native *native)
 {
-    (void)user;
     return clEnqueueCopyBuffer(native->queue, native->memory[0], native->memory[1], 0, 0, 1 << 20,
-                               0, NULL, NULL);
+                               0, nullptr, nullptr);
 }
 
 START_TEST(a_native_failure_ends_the_run)
 {
     struct fixture f = apps_open(_i);
     cldag_buffer *const a = new_ramp(&f), *const b = new_ramp(&f);
-    cldag_add_native(f.graph, copy_too_much, NULL, cldag_in(a, NULL), b);
+    cldag_add_native(f.graph, copy_too_much, nullptr, cldag_in(a, nullptr), b);
     ASSERT_REFUSED(&f, CLDAG_ERROR_CALLBACK, "node 0 (native)", "returned -30");
     ASSERT_RAMP(&f, a, 0);
     add_increase(&f, f.graph, b, N, cldag_int(1));
@@ -85,9 +84,9 @@ END_TEST
 START_TEST(bad_native_nodes_are_refused)
 {
     struct fixture f = apps_open(1);
-    cldag_add_native(f.graph, NULL, NULL);
+    cldag_add_native(f.graph, nullptr, nullptr);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "node 0 (native)", "function is NULL");
-    cldag_add_native(f.graph, log_value, NULL, cldag_in(new_ints(&f, N), "[x]"));
+    cldag_add_native(f.graph, log_value, nullptr, cldag_in(new_ints(&f, N), "[x]"));
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "argument 0", "[x]");
     apps_close(f);
 }

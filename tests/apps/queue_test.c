@@ -18,8 +18,8 @@ START_TEST(queued_runs_go_in_order_with_the_values_of_their_start)
     struct fixture f = apps_open(_i);
     cldag_buffer *const ramp = new_ramp(&f);
     cldag_graph *const other = cldag_graph_new(f.context);
-    struct gate gate = {0};
-    struct log log = {0};
+    struct gate gate = {};
+    struct log log = {};
     int step, values[3][N];
     add_increase(&f, f.graph, ramp, N, cldag_variable(CLDAG_INT, &step));
     cldag_node *const download = cldag_add_download(f.graph, ramp, values[0]);
@@ -43,9 +43,8 @@ START_TEST(queued_runs_go_in_order_with_the_values_of_their_start)
 }
 END_TEST
 
-static int fail_with_value(void *user, void *const *arguments)
+static int fail_with_value(void *, void *const *arguments)
 {
-    (void)user;
     return *(const int *)arguments[0];
 }
 
@@ -53,20 +52,20 @@ START_TEST(a_wait_reports_the_first_failure_once)
 {
     struct fixture f = apps_open(_i);
     int code;
-    cldag_add_host(f.graph, fail_with_value, NULL, cldag_variable(CLDAG_INT, &code));
+    cldag_add_host(f.graph, fail_with_value, nullptr, cldag_variable(CLDAG_INT, &code));
     for (code = 0; code < 3; code++)
         ASSERT_OK(cldag_start(f.graph));
     ck_assert_int_eq(cldag_wait(f.graph), CLDAG_ERROR_CALLBACK);
     ASSERT_ERROR_SAYS("returned 1");
     ASSERT_OK(cldag_wait(f.graph));
 
-    cldag_add_upload(f.graph, new_ints(&f, 1), NULL);
+    cldag_add_upload(f.graph, new_ints(&f, 1), nullptr);
     ck_assert_int_eq(cldag_start(f.graph), CLDAG_ERROR_ARGUMENT);
     ck_assert_int_eq(cldag_wait(f.graph), CLDAG_ERROR_ARGUMENT);
     ASSERT_ERROR_SAYS("host array is NULL");
-    ck_assert_int_eq(cldag_start(NULL), CLDAG_ERROR_ARGUMENT);
-    ck_assert_int_eq(cldag_wait(NULL), CLDAG_ERROR_ARGUMENT);
-    ck_assert(cldag_poll(NULL));
+    ck_assert_int_eq(cldag_start(nullptr), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_wait(nullptr), CLDAG_ERROR_ARGUMENT);
+    ck_assert(cldag_poll(nullptr));
     apps_close(f);
 }
 END_TEST
@@ -75,7 +74,7 @@ static void *open_gate_later(void *gate)
 {
     pause_for(100);
     ((struct gate *)gate)->passes++;
-    return NULL;
+    return nullptr;
 }
 
 START_TEST(edits_affect_neither_queued_nor_running_runs)
@@ -83,17 +82,17 @@ START_TEST(edits_affect_neither_queued_nor_running_runs)
     struct fixture f = apps_open(_i);
     cldag_buffer *const ramp = new_ramp(&f);
     cldag_graph *const body = cldag_graph_new(f.context);
-    struct gate queued = {0}, running = {0};
+    struct gate queued = {}, running = {};
     cldag_node *const first = add_increase(&f, body, ramp, N, cldag_int(1));
     cldag_add_host(f.graph, wait_at_gate, &running, ramp);
     cldag_add_repeat(f.graph, body, 3);
     block_queue(&f, &queued);
     ASSERT_OK(cldag_start(f.graph));
     pthread_t opener;
-    ck_assert_int_eq(pthread_create(&opener, NULL, open_gate_later, &queued), 0);
+    ck_assert_int_eq(pthread_create(&opener, nullptr, open_gate_later, &queued), 0);
     add_increase(&f, body, ramp, N, cldag_int(10));
     ck_assert_int_eq(queued.passes, 1);
-    ck_assert_int_eq(pthread_join(opener, NULL), 0);
+    ck_assert_int_eq(pthread_join(opener, nullptr), 0);
 
     ck_assert(await(&running.arrivals, 1));
     cldag_node_pin(first, 0);
@@ -113,7 +112,7 @@ START_TEST(runs_keep_alive_what_the_user_frees)
     struct fixture f = apps_open(_i);
     cldag_buffer *const ramp = new_ramp(&f);
     cldag_graph *const body = cldag_graph_new(f.context);
-    struct gate gate = {0};
+    struct gate gate = {};
     int values[N];
     cldag_add_host(f.graph, wait_at_gate, &gate, ramp);
     add_increase(&f, body, ramp, N, cldag_int(1));
@@ -141,10 +140,9 @@ struct insider {
     bool has_ended, has_edited_queued;
 };
 
-static int call_cldag(void *user, void *const *arguments)
+static int call_cldag(void *user, void *const *)
 {
     struct insider *const own = user;
-    (void)arguments;
     own->run = cldag_run(own->next);
     own->wait = cldag_wait(own->fixture.graph);
     own->call = cldag_call(own->fixture.program, "increase", CLDAG_RANGE(1),
@@ -172,10 +170,9 @@ START_TEST(a_function_can_edit_and_start_but_not_wait)
 }
 END_TEST
 
-static int start_and_edit(void *user, void *const *arguments)
+static int start_and_edit(void *user, void *const *)
 {
     struct insider *const own = user;
-    (void)arguments;
     own->start = cldag_start(own->next);
     own->has_edited_queued = cldag_add_barrier(own->next);
     return 0;
@@ -217,7 +214,7 @@ static void *work(void *user)
         cldag_buffer_free(ones);
         cldag_graph_free(graph);
     }
-    return NULL;
+    return nullptr;
 }
 
 START_TEST(threads_share_a_context)
@@ -227,10 +224,10 @@ START_TEST(threads_share_a_context)
     struct worker workers[3];
     for (size_t i = 0; i < COUNT_OF(workers); i++) {
         workers[i] = (struct worker){.fixture = &f, .shared = ramp};
-        ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+        ck_assert_int_eq(pthread_create(&workers[i].thread, nullptr, work, &workers[i]), 0);
     }
     for (size_t i = 0; i < COUNT_OF(workers); i++)
-        ck_assert(pthread_join(workers[i].thread, NULL) == 0 && !workers[i].has_failed);
+        ck_assert(pthread_join(workers[i].thread, nullptr) == 0 && !workers[i].has_failed);
     ASSERT_RAMP(&f, ramp, 3 * 2 * ROUNDS);
     apps_close(f);
 }

@@ -27,7 +27,7 @@ static float tree_sum(const float *values, const float *factors, size_t count)
     while (2 * half < count)
         half *= 2;
     return tree_sum(values, factors, half) +
-           tree_sum(values + half, factors ? factors + half : NULL, count - half);
+           tree_sum(values + half, factors ? factors + half : nullptr, count - half);
 }
 
 static cldag_buffer *new_single(const struct fixture *f, cldag_type type)
@@ -78,7 +78,7 @@ static void assert_sums_follow_the_tree(cldag_device_kind kind)
     float *const values = draw_floats(THREE_PASSES);
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         const size_t count = counts[i];
-        const float expected = tree_sum(values, NULL, count);
+        const float expected = tree_sum(values, nullptr, count);
         for (size_t devices = 1; devices <= DEVICES; devices += count < BIG - 1 ? 1 : 4) {
             float sum;
             const size_t used =
@@ -147,7 +147,7 @@ START_TEST(a_grid_is_summed_in_c_order_however_it_is_cut)
                    1);
     float sum;
     ck_assert_uint_eq(reduce(&f, CLDAG_SUM, grid, CLDAG_FLOAT, &sum), 3);
-    ck_assert(sum == tree_sum(values, NULL, (size_t)ROWS * COLUMNS));
+    ck_assert(sum == tree_sum(values, nullptr, (size_t)ROWS * COLUMNS));
     free(values);
     apps_close(f);
 }
@@ -266,7 +266,7 @@ START_TEST(bad_reductions_are_refused)
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "differ in type or shape");
     cldag_add_reduce(f.graph, one, CLDAG_SUM, one);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "a buffer of its own");
-    cldag_add_dot(f.graph, one, ints, NULL);
+    cldag_add_dot(f.graph, one, ints, nullptr);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "NULL");
     apps_close(f);
 }

@@ -79,7 +79,7 @@ START_TEST(an_index_follows_the_loop_over_its_body)
     cldag_buffer *const counter = new_ints(&f, 1);
     cldag_graph *const inner = cldag_graph_new(f.context);
     cldag_graph *const outer = cldag_graph_new(f.context);
-    struct log log = {0};
+    struct log log = {};
     cldag_add_host(inner, log_int, &log, cldag_index(outer, CLDAG_INT, 10, 10));
     cldag_add_host(inner, log_int, &log, cldag_index(inner, CLDAG_INT, 0, 1));
     cldag_add_repeat(outer, inner, 2);
@@ -100,7 +100,7 @@ START_TEST(an_index_of_a_freed_body_follows_no_other_loop)
     struct fixture f = apps_open(1);
     cldag_graph *const inner = cldag_graph_new(f.context);
     cldag_graph *freed[GRAPHS];
-    struct log log = {0};
+    struct log log = {};
     for (size_t i = 0; i < GRAPHS; i++) {
         freed[i] = cldag_graph_new(f.context);
         cldag_add_host(inner, log_int, &log, cldag_index(freed[i], CLDAG_INT, 0, 1));
@@ -140,7 +140,7 @@ START_TEST(an_index_has_any_type_of_number)
 {
     struct fixture f = apps_open(1);
     cldag_graph *const body = cldag_graph_new(f.context);
-    struct indices last = {0};
+    struct indices last = {};
     cldag_add_host(body, keep_indices, &last, cldag_index(body, CLDAG_UCHAR, 250, 2),
                    cldag_index(body, CLDAG_LONG, 0x1p60, -1),
                    cldag_index(body, CLDAG_FLOAT, 1, 0.5),
@@ -158,7 +158,7 @@ START_TEST(rebinding_needs_a_new_plan_only_when_overlap_changes)
 {
     struct fixture f = apps_open(_i);
     cldag_buffer *const a = new_ints(&f, N), *const b = new_ints(&f, N);
-    int input[2][N] = {{1}, {2}}, between[2][N] = {{0}}, other[N] = {50}, output[N];
+    int input[2][N] = {{1}, {2}}, between[2][N] = {{}}, other[N] = {50}, output[N];
     cldag_node *const upload = cldag_add_upload(f.graph, a, input[0]);
     add_increase(&f, f.graph, a, N, cldag_int(10));
     cldag_node *const download = cldag_add_download(f.graph, a, between[0]);
@@ -198,14 +198,14 @@ START_TEST(bad_values_are_refused)
     const struct {
         cldag_arg value;
         const char *words;
-    } cases[] = {{cldag_variable(CLDAG_INT, NULL), "needs a pointer"},
+    } cases[] = {{cldag_variable(CLDAG_INT, nullptr), "needs a pointer"},
                  {cldag_variable(0, &variable), "1 to 65536 bytes"},
                  {cldag_variable(CLDAG_FLOAT, &variable), "give it the kernel's type"},
                  {cldag_value_of(ints), "one element"},
                  {cldag_value_of(real), "is a float"},
                  {cldag_index(body, CLDAG_INT, 0, 0.5), "whole start and step"},
                  {cldag_index(body, CLDAG_BYTES(4), 0, 1), "an integer, a float or a double"},
-                 {cldag_index(NULL, CLDAG_INT, 0, 1), "NULL"}};
+                 {cldag_index(nullptr, CLDAG_INT, 0, 1), "NULL"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         add_increase(&f, f.graph, ints, N, cases[i].value);
         ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, cases[i].words);
@@ -215,7 +215,7 @@ START_TEST(bad_values_are_refused)
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "$k is not a fixed integer");
     cldag_node_set_host(cldag_add_barrier(f.graph), &variable);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "only an upload or a download");
-    cldag_node_set_host(cldag_add_upload(f.graph, real, &variable), NULL);
+    cldag_node_set_host(cldag_add_upload(f.graph, real, &variable), nullptr);
     ASSERT_REFUSED(&f, CLDAG_ERROR_ARGUMENT, "host array is NULL");
     apps_close(f);
 }

@@ -17,13 +17,13 @@ static struct own own_open(const char *selector, cl_uint distinct)
 {
     layer_request();
     cldag_context *const finder = test_context_on(selector, "auto", "always");
-    struct own own = {0};
+    struct own own = {};
     for (size_t i = 0; i < COUNT_OF(own.devices); i++)
         own.devices[i] = finder->runner.driver.devices[i % distinct].id;
     cldag_context_free(finder);
-    own.context = clCreateContext(NULL, distinct, own.devices, NULL, NULL, NULL);
-    own.queue = clCreateCommandQueue(own.context, own.devices[0], 0, NULL);
-    own.memory = clCreateBuffer(own.context, CL_MEM_READ_WRITE, N * sizeof(int), NULL, NULL);
+    own.context = clCreateContext(nullptr, distinct, own.devices, nullptr, nullptr, nullptr);
+    own.queue = clCreateCommandQueue(own.context, own.devices[0], 0, nullptr);
+    own.memory = clCreateBuffer(own.context, CL_MEM_READ_WRITE, N * sizeof(int), nullptr, nullptr);
     ck_assert(own.context && own.queue && own.memory);
     return own;
 }
@@ -41,7 +41,7 @@ static void own_write_ramp(const struct own *own, int offset)
     for (int i = 0; i < N; i++)
         values[i] = i + offset;
     ck_assert_int_eq(clEnqueueWriteBuffer(own->queue, own->memory, CL_TRUE, 0, sizeof values,
-                                          values, 0, NULL, NULL),
+                                          values, 0, nullptr, nullptr),
                      CL_SUCCESS);
 }
 
@@ -49,7 +49,7 @@ static void own_assert_ramp(const struct own *own, int offset)
 {
     int values[N];
     ck_assert_int_eq(clEnqueueReadBuffer(own->queue, own->memory, CL_TRUE, 0, sizeof values, values,
-                                         0, NULL, NULL),
+                                         0, nullptr, nullptr),
                      CL_SUCCESS);
     ASSERT_EACH(i, N, values[i] == (int)i + offset);
 }
@@ -121,7 +121,7 @@ START_TEST(uploads_and_host_nodes_reach_wrapped_memory)
     cldag_buffer *const wrapped =
         cldag_buffer_wrap(f.context, own.memory, CLDAG_INT, CLDAG_SHAPE(N));
     const int middle[] = {40, 41};
-    struct log log = {0};
+    struct log log = {};
     own_write_ramp(&own, 0);
     cldag_add_fill_box(f.graph, wrapped, cldag_box_of(CLDAG_AT(40), CLDAG_SHAPE(2)), cldag_int(0));
     cldag_node_pin(cldag_add_upload_box(f.graph, wrapped,
@@ -142,8 +142,9 @@ END_TEST
 static cl_uint references(cl_mem memory)
 {
     cl_uint count = 0;
-    ck_assert_int_eq(clGetMemObjectInfo(memory, CL_MEM_REFERENCE_COUNT, sizeof count, &count, NULL),
-                     CL_SUCCESS);
+    ck_assert_int_eq(
+        clGetMemObjectInfo(memory, CL_MEM_REFERENCE_COUNT, sizeof count, &count, nullptr),
+        CL_SUCCESS);
     return count;
 }
 
@@ -173,14 +174,14 @@ END_TEST
 START_TEST(bad_wrappings_are_refused)
 {
     const struct own own = own_open(test_device(), 1);
-    ASSERT_NULL_SAYING(cldag_context_wrap(NULL, own.devices, 1), "needs a cl_context");
-    ASSERT_NULL_SAYING(cldag_context_wrap(own.context, NULL, 1), "needs a cl_context");
+    ASSERT_NULL_SAYING(cldag_context_wrap(nullptr, own.devices, 1), "needs a cl_context");
+    ASSERT_NULL_SAYING(cldag_context_wrap(own.context, nullptr, 1), "needs a cl_context");
     ASSERT_NULL_SAYING(cldag_context_wrap(own.context, own.devices, 0), "1 to 64");
-    ASSERT_NULL_SAYING(cldag_context_wrap(own.context, (cl_device_id[]){NULL}, 1), "DEVICE");
+    ASSERT_NULL_SAYING(cldag_context_wrap(own.context, (cl_device_id[]){nullptr}, 1), "DEVICE");
     cldag_context *const context = cldag_context_wrap(own.context, own.devices, 1);
     cldag_context *const other = test_context(1, "auto", "always");
     const cldag_shape shape = CLDAG_SHAPE(N);
-    ASSERT_NULL_SAYING(cldag_buffer_wrap(context, NULL, CLDAG_INT, shape), "cl_mem is NULL");
+    ASSERT_NULL_SAYING(cldag_buffer_wrap(context, nullptr, CLDAG_INT, shape), "cl_mem is NULL");
     ASSERT_NULL_SAYING(cldag_buffer_wrap(context, own.memory, CLDAG_LONG, shape), "has 384 bytes");
     ASSERT_NULL_SAYING(cldag_buffer_wrap(other, own.memory, CLDAG_INT, shape),
                        "cldag_context_wrap");

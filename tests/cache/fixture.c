@@ -17,7 +17,7 @@ TCase *add_cache_tests(Suite *suite)
 {
     TCase *const tests = tcase_create("cache");
     scratch_use(tests);
-    tcase_add_checked_fixture(tests, use_own_cache, NULL);
+    tcase_add_checked_fixture(tests, use_own_cache, nullptr);
     suite_add_tcase(suite, tests);
     return tests;
 }
@@ -32,7 +32,7 @@ cldag_context *open_one_device(void)
 size_t assert_fills(cldag_context *context, cldag_program *program, int value)
 {
     enum { COUNT = 1024 };
-    int found[COUNT] = {0};
+    int found[COUNT] = {};
     cldag_buffer *const buffer = cldag_buffer_new(context, CLDAG_INT, CLDAG_SHAPE(COUNT));
     cldag_graph *const graph = cldag_graph_new(context);
     const cldag_node *const node =
@@ -82,7 +82,7 @@ bool costs_are_stored(void)
 static size_t find_files(const char *pattern, char last[PATH_MAX])
 {
     glob_t found;
-    if (glob(pattern, 0, NULL, &found) != 0)
+    if (glob(pattern, 0, nullptr, &found) != 0)
         return 0;
     const char *const costs = strrchr(costs_path(), '/');
     size_t count = 0;

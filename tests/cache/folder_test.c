@@ -69,7 +69,7 @@ static void assert_quiet_misses(cldag_context *context, int value)
     ck_assert(dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0);
     for (int i = 0; i <= WARMING_BUILDS; i++)
         ck_assert(!fill_is_hit(context, value));
-    ck_assert_int_eq(fflush(NULL), 0);
+    ck_assert_int_eq(fflush(nullptr), 0);
     ck_assert_int_eq(facts_of("output").st_size, 0);
     ck_assert_str_eq(cldag_last_error(), "");
 }
@@ -93,7 +93,7 @@ END_TEST
 static void obey_write_permissions(void)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
-    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {{0}};
+    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {{}};
     ck_assert_int_eq(syscall(SYS_capget, &header, sets), 0);
     sets[0].effective &= ~(1U << CAP_DAC_OVERRIDE);
     ck_assert_int_eq(syscall(SYS_capset, &header, sets), 0);
@@ -168,7 +168,7 @@ START_TEST(processes_share_an_empty_cache)
         const pid_t child = check_fork();
         ck_assert_int_ge(child, 0);
         if (child == 0) {
-            build_often(NULL);
+            build_often(nullptr);
             _exit(EXIT_SUCCESS);
         }
     }
@@ -189,9 +189,9 @@ START_TEST(threads_share_an_empty_cache)
 {
     pthread_t threads[CROWD / 2];
     for (int i = 0; i < CROWD / 2; i++)
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, build_often, NULL), 0);
+        ck_assert_int_eq(pthread_create(&threads[i], nullptr, build_often, nullptr), 0);
     for (int i = 0; i < CROWD / 2; i++)
-        ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
+        ck_assert_int_eq(pthread_join(threads[i], nullptr), 0);
     ck_assert_uint_gt(layer_binary_programs(), 0);
     ck_assert_uint_eq(count_files(FOLDER "/*.cldag.*"), 0);
     ck_assert_int_eq(layer_live_objects(), 0);

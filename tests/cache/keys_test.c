@@ -24,7 +24,7 @@ END_TEST
 static bool file_is_hit(cldag_context *context, int value)
 {
     const size_t before = layer_source_programs();
-    assert_fills(context, cldag_program_from_file(context, "fill.cl", NULL), value);
+    assert_fills(context, cldag_program_from_file(context, "fill.cl", nullptr), value);
     return layer_source_programs() == before;
 }
 
@@ -68,7 +68,7 @@ START_TEST(another_driver_or_device_builds_again)
     warm_fill(context, 1);
     cldag_context_free(context);
     ck_assert(!hits_with(changes[_i]));
-    ck_assert(hits_with((struct layer_faults){0}));
+    ck_assert(hits_with((struct layer_faults){}));
 }
 END_TEST
 
@@ -87,8 +87,8 @@ END_TEST
 static const struct {
     const char *text, *options;
 } unkeyed[] = {
-    {"#define HEADER \"value.h\"\n#include HEADER\n" FILL, NULL},
-    {"#define VALUE 1\n#define STAMP __DATE__\n" FILL, NULL},
+    {"#define HEADER \"value.h\"\n#include HEADER\n" FILL, nullptr},
+    {"#define VALUE 1\n#define STAMP __DATE__\n" FILL, nullptr},
     {FILL, "-DVALUE=1 -DSTAMP=__TIME__"},
 };
 

@@ -18,7 +18,7 @@ static void assert_only_file_holds(const char *expected)
     ck_assert_pstr_eq(found, expected);
     free(found);
     glob_t files;
-    ck_assert_int_eq(glob("cache/*", 0, NULL, &files), 0);
+    ck_assert_int_eq(glob("cache/*", 0, nullptr, &files), 0);
     ck_assert_uint_eq(files.gl_pathc, 1);
     globfree(&files);
 }

@@ -226,7 +226,7 @@ START_TEST(checking_sees_past_both_ends_of_a_buffer)
     ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 1", "write past the end");
     cldag_buffer *const in = new_grid(&fixture);
     cldag_buffer *const out = new_grid(&fixture);
-    ADD_KERNEL(fixture, "stray", CLDAG_RANGE(COLUMNS, ROWS), cldag_in(in, NULL),
+    ADD_KERNEL(fixture, "stray", CLDAG_RANGE(COLUMNS, ROWS), cldag_in(in, nullptr),
                cldag_out(out, "[y][x]"), cldag_int(4));
     ASSERT_REFUSED(&fixture, CLDAG_ERROR_FOOTPRINT, "argument 0", "read before the start");
     apps_close(fixture);

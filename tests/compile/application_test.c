@@ -82,7 +82,7 @@ START_TEST(only_work_that_depends_on_a_host_node_waits_for_it)
     cldag_buffer *const other = grid();
     struct graph *const graph = imagined_graph();
     ADD_KERNEL(graph, CLDAG_RANGE(N, N), cldag_out(shared, "[y][x]"));
-    const cldag_node *const host = add_host(graph, cldag_inout(shared, NULL, NULL));
+    const cldag_node *const host = add_host(graph, cldag_inout(shared, nullptr, nullptr));
     const cldag_node *const dependent =
         ADD_KERNEL(graph, CLDAG_RANGE(N, N), cldag_inout(shared, "[y][x]", "[y][x]"));
     add_download(graph, shared);
@@ -107,9 +107,9 @@ START_TEST(a_host_node_does_not_wait_for_a_later_loop)
     const struct machine machine = imagined_gpus(1, SPLIT_AUTO);
     cldag_buffer *const flag = imagined_buffer(CLDAG_SHAPE(1));
     struct graph *const body = imagined_graph();
-    ADD_KERNEL(body, CLDAG_RANGE(1), cldag_out(flag, NULL));
+    ADD_KERNEL(body, CLDAG_RANGE(1), cldag_out(flag, nullptr));
     struct graph *const graph = imagined_graph();
-    const cldag_node *const host = add_host(graph, cldag_inout(grid(), NULL, NULL));
+    const cldag_node *const host = add_host(graph, cldag_inout(grid(), nullptr, nullptr));
     const cldag_node *const loop = add_while(graph, flag, body, 1000);
     const struct plan *const plan = plan_of(graph, &machine);
     const uint32_t test = find_instruction(plan, loop, OP_TEST, ANY_DEVICE, 0);
@@ -143,7 +143,7 @@ START_TEST(an_if_that_is_not_taken_moves_nothing)
     cldag_buffer *const flag = scalar();
     const cldag_arg update = cldag_inout(field, "[y][x]", "[y][x]");
     struct graph *const then = imagined_graph();
-    pinned(ADD_KERNEL(then, CLDAG_RANGE(N, N), _i ? update : cldag_in(field, NULL)), 2);
+    pinned(ADD_KERNEL(then, CLDAG_RANGE(N, N), _i ? update : cldag_in(field, nullptr)), 2);
     struct graph *const graph = imagined_graph();
     add_upload(graph, flag);
     ADD_KERNEL(graph, CLDAG_RANGE(N, N), update);

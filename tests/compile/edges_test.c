@@ -22,7 +22,7 @@ START_TEST(readers_of_one_table_wait_only_for_its_upload)
     struct graph *const graph = imagined_graph();
     const cldag_node *const upload = add_upload(graph, table);
     for (uint32_t i = 0; i < 20; i++)
-        pinned(ADD_KERNEL(graph, CLDAG_RANGE(N), cldag_in(table, NULL),
+        pinned(ADD_KERNEL(graph, CLDAG_RANGE(N), cldag_in(table, nullptr),
                           cldag_out(imagined_buffer(CLDAG_SHAPE(N)), "[x]")),
                i % 2);
     const struct plan *const plan = plan_of(graph, &machine);

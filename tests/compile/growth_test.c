@@ -87,7 +87,7 @@ static size_t cost_of_paged_loops(size_t loops)
         add_repeat(graph, body, 5);
     }
     cleared_bytes = 0;
-    const struct plan *const plan = plan_with(graph, &machine, (struct compile_options){0});
+    const struct plan *const plan = plan_with(graph, &machine, (struct compile_options){});
     ck_assert_uint_ge(plan->windows.count, 2 * loops);
     return cleared_bytes;
 }

@@ -76,7 +76,7 @@ START_TEST(a_launch_that_barely_fills_a_device_stays_in_one_piece)
     cldag_buffer *const grids[] = {imagined_buffer(CLDAG_SHAPE(N, N)),
                                    imagined_buffer(CLDAG_SHAPE(N, N))};
     struct graph *const graph = imagined_graph();
-    const cldag_node *pass = NULL;
+    const cldag_node *pass = nullptr;
     for (int i = 0; i < 2; i++)
         pass = ADD_KERNEL(graph, CLDAG_RANGE(4096, N / 256),
                           cldag_in(grids[i], "[256*y-8..256*y+263][*]"),
@@ -142,8 +142,8 @@ START_TEST(a_large_relay_pins_little_memory)
     const struct machine machine = imagined_gpus(2, SPLIT_AUTO);
     cldag_buffer *const buffer = imagined_buffer(CLDAG_SHAPE(3, 1 << 24));
     struct graph *const graph = imagined_graph();
-    pinned(ADD_KERNEL(graph, CLDAG_RANGE(1), cldag_out(buffer, NULL)), 0);
-    pinned(ADD_KERNEL(graph, CLDAG_RANGE(1), cldag_in(buffer, NULL)), 1);
+    pinned(ADD_KERNEL(graph, CLDAG_RANGE(1), cldag_out(buffer, nullptr)), 0);
+    pinned(ADD_KERNEL(graph, CLDAG_RANGE(1), cldag_in(buffer, nullptr)), 1);
     const struct plan *const plan = plan_of(graph, &machine);
     ck_assert_int_eq(bytes_exchanged(plan, false), 3 << 26);
     ck_assert_uint_eq(bytes_of_kind(plan, STORE_STAGING), 16 << 20);
@@ -156,7 +156,7 @@ START_TEST(a_column_is_packed_before_it_crosses_a_link)
     const struct machine machine = imagined_gpus(2, SPLIT_AUTO);
     cldag_buffer *const matrix = imagined_buffer(CLDAG_SHAPE(1000, 1000));
     struct graph *const graph = imagined_graph();
-    pinned(ADD_KERNEL(graph, CLDAG_RANGE(1), cldag_out(matrix, NULL)), 0);
+    pinned(ADD_KERNEL(graph, CLDAG_RANGE(1), cldag_out(matrix, nullptr)), 0);
     pinned(ADD_KERNEL(graph, CLDAG_RANGE(1), cldag_in(matrix, "[*][7]")), 1);
     const struct plan *const plan = plan_of(graph, &machine);
     ck_assert_int_eq(bytes_exchanged(plan, false), 4000);

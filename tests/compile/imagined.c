@@ -87,7 +87,7 @@ cldag_node *add_kernel(struct graph *graph, cldag_range range, const cldag_arg *
                         .count = count};
     ASSERT_OK(box_from_sizes("range", range.dimensions, range.size, 1, &call.range));
     cldag_node *node;
-    ASSERT_OK(graph_add_launch(graph, NODE_KERNEL, NULL, &call, &node));
+    ASSERT_OK(graph_add_launch(graph, NODE_KERNEL, nullptr, &call, &node));
     return node;
 }
 
@@ -96,7 +96,7 @@ static cldag_node *add_call(struct graph *graph, enum node_kind kind, const clda
 {
     const struct call call = {.range = {.end = {1, 1, 1}}, .arguments = arguments, .count = count};
     cldag_node *node;
-    ASSERT_OK(graph_add_launch(graph, kind, NULL, &call, &node));
+    ASSERT_OK(graph_add_launch(graph, kind, nullptr, &call, &node));
     return node;
 }
 
@@ -109,17 +109,17 @@ static cldag_arg temporary(int64_t row)
 {
     cldag_buffer *const buffer = imagined_buffer(CLDAG_SHAPE(REDUCE_ROWS, row));
     buffer->buffer.is_temporary = true;
-    return cldag_overwrite(buffer, NULL);
+    return cldag_overwrite(buffer, nullptr);
 }
 
 cldag_node *add_dot(struct graph *graph, cldag_buffer *result, cldag_buffer *a, cldag_buffer *b)
 {
-    const cldag_arg arguments[] = {[REDUCE_RESULT] = cldag_overwrite(result, NULL),
+    const cldag_arg arguments[] = {[REDUCE_RESULT] = cldag_overwrite(result, nullptr),
                                    [REDUCE_LEVELS] =
                                        temporary(reduce_levels_size(box_volume(&a->buffer.extent))),
                                    [REDUCE_SUBTREES] = temporary(REDUCE_SLOTS),
-                                   [REDUCE_INPUT] = cldag_in(a, NULL),
-                                   [REDUCE_SECOND_INPUT] = cldag_in(b, NULL)};
+                                   [REDUCE_INPUT] = cldag_in(a, nullptr),
+                                   [REDUCE_SECOND_INPUT] = cldag_in(b, nullptr)};
     cldag_node *const node = add_call(graph, NODE_REDUCE, arguments, COUNT_OF(arguments));
     struct kernel *const pass = imagined_kernel(6);
     node->launch.reduce = (struct reduce_kernels){{pass, pass}, {pass, pass}, imagined_kernel(3)};
@@ -267,5 +267,5 @@ const struct store *slab_of(const struct plan *plan, const cldag_buffer *buffer,
         if (plan->buffers.items[i].handle == &buffer->buffer &&
             plan_slab(plan, i, device) != NO_INDEX)
             return &plan->stores.items[plan_slab(plan, i, device)];
-    return NULL;
+    return nullptr;
 }

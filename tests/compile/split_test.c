@@ -64,7 +64,7 @@ START_TEST(says_why_a_node_stays_whole)
         size_t items;
         enum split_mode split;
         const char *reason;
-    } cases[] = {{NULL, 1000, SPLIT_ALWAYS, "anywhere"},
+    } cases[] = {{nullptr, 1000, SPLIT_ALWAYS, "anywhere"},
                  {"[x..x+1]", 1000, SPLIT_ALWAYS, "the same elements"},
                  {"[x]", 1, SPLIT_ALWAYS, "single work-group"},
                  {"[x]", 1000, SPLIT_NEVER, "never"},
@@ -116,8 +116,8 @@ START_TEST(does_not_split_a_loop_that_would_exchange_everything)
     cldag_buffer *const a = imagined_buffer(CLDAG_SHAPE(1 << 28));
     cldag_buffer *const b = imagined_buffer(CLDAG_SHAPE(1 << 28));
     struct graph *const body = imagined_graph();
-    ADD_KERNEL(body, CLDAG_RANGE(1 << 28), cldag_in(a, NULL), cldag_out(b, "[x]"));
-    ADD_KERNEL(body, CLDAG_RANGE(1 << 28), cldag_in(b, NULL), cldag_out(a, "[x]"));
+    ADD_KERNEL(body, CLDAG_RANGE(1 << 28), cldag_in(a, nullptr), cldag_out(b, "[x]"));
+    ADD_KERNEL(body, CLDAG_RANGE(1 << 28), cldag_in(b, nullptr), cldag_out(a, "[x]"));
     struct graph *const graph = imagined_graph();
     add_repeat(graph, body, 1000);
     ck_assert_int_eq(bytes_exchanged(plan_of(graph, &machine), true), 0);
@@ -135,7 +135,7 @@ START_TEST(spreads_independent_chains_and_keeps_each_in_place)
         if (step == chain)
             buffers[chain] = imagined_buffer(CLDAG_SHAPE(1 << 20));
         last[chain] =
-            ADD_KERNEL(graph, CLDAG_RANGE(1 << 20), cldag_inout(buffers[chain], NULL, NULL));
+            ADD_KERNEL(graph, CLDAG_RANGE(1 << 20), cldag_inout(buffers[chain], nullptr, nullptr));
     }
     const struct plan *const plan = plan_of(graph, &machine);
     for (uint32_t chain = 0; chain < 4; chain++)
@@ -179,9 +179,9 @@ START_TEST(splits_a_buffer_that_no_one_device_could_hold)
     ck_assert_uint_eq(launch_devices(plan_of(by_rows, &machine), node), 15);
 
     struct graph *const whole = imagined_graph();
-    ADD_KERNEL(whole, CLDAG_RANGE(1), cldag_inout(huge, NULL, NULL));
+    ADD_KERNEL(whole, CLDAG_RANGE(1), cldag_inout(huge, nullptr, nullptr));
     struct plan plan;
-    ck_assert_int_eq(compile(whole, &machine, &(struct compile_options){0}, &plan),
+    ck_assert_int_eq(compile(whole, &machine, &(struct compile_options){}, &plan),
                      CLDAG_ERROR_MEMORY);
     ASSERT_ERROR_SAYS("node 0 (kernel \"imagined\")");
     ASSERT_ERROR_SAYS("needs 68719476736 bytes");

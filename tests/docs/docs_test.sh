@@ -17,7 +17,7 @@ root=$here/../..
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export CLDAG_DEVICES=${CLDAG_TEST_DEVICE:-cpu}:0/2 CLDAG_SPLIT=always
-strict='-std=c11 -Wall -Wextra -Werror'
+strict='-std=c23 -Wall -Wextra -Werror'
 
 # Prints each file as one line of bare tokens, with a tab for a gap. Kernels lose their quotes.
 squeeze() {

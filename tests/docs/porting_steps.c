@@ -19,7 +19,8 @@ static int enqueue_smooth(void *kernel, const cldag_native *native)
     return clSetKernelArg(kernel, 0, sizeof(cl_mem), &native->memory[0]) ||
            clSetKernelArg(kernel, 1, sizeof(cl_mem), &native->memory[1]) ||
            clSetKernelArg(kernel, 2, sizeof n, &n) ||
-           clEnqueueNDRangeKernel(native->queue, kernel, 1, NULL, &size, NULL, 0, NULL, NULL);
+           clEnqueueNDRangeKernel(native->queue, kernel, 1, nullptr, &size, nullptr, 0, nullptr,
+                                  nullptr);
 }
 
 static bool run_stage(enum stage stage, cl_context context, cl_device_id device, cl_kernel kernel,
@@ -31,12 +32,12 @@ static bool run_stage(enum stage stage, cl_context context, cl_device_id device,
     for (int i = 0; i < 2; i++)
         buffers[i] = cldag_buffer_wrap(wrapped, pair[i], CLDAG_FLOAT, CLDAG_SHAPE(n));
 
-    cldag_program *program = cldag_program_from_source(wrapped, source, NULL);
+    cldag_program *program = cldag_program_from_source(wrapped, source, nullptr);
     cldag_graph *two_steps = cldag_graph_new(wrapped), *graph = cldag_graph_new(wrapped);
     for (int i = 0; i < 2; i++) {
         if (stage == STAGE_NATIVE)
-            cldag_add_native(two_steps, enqueue_smooth, kernel, cldag_out(buffers[1 - i], NULL),
-                             cldag_in(buffers[i], NULL), cldag_int(n));
+            cldag_add_native(two_steps, enqueue_smooth, kernel, cldag_out(buffers[1 - i], nullptr),
+                             cldag_in(buffers[i], nullptr), cldag_int(n));
         else if (stage == STAGE_BARE)
             cldag_add_kernel(two_steps, program, "smooth", CLDAG_RANGE(n), buffers[1 - i],
                              buffers[i], cldag_int(n));
@@ -67,24 +68,24 @@ static bool is_smooth(const float *values)
 
 int main(void)
 {
-    cl_platform_id platform = NULL;
-    cl_device_id device = NULL;
-    clGetPlatformIDs(1, &platform, NULL);
-    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
-    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    clBuildProgram(program, 1, &device, NULL, NULL, NULL);
-    cl_kernel kernel = clCreateKernel(program, "smooth", NULL);
+    cl_platform_id platform = nullptr;
+    cl_device_id device = nullptr;
+    clGetPlatformIDs(1, &platform, nullptr);
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr);
+    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
+    clBuildProgram(program, 1, &device, nullptr, nullptr, nullptr);
+    cl_kernel kernel = clCreateKernel(program, "smooth", nullptr);
 
     int right = 0;
     for (enum stage stage = 0; stage < STAGES; stage++) {
         float values[COUNT] = {[PEAK] = 1000};
         cl_mem pair[2];
         for (int i = 0; i < 2; i++)
-            pair[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL);
+            pair[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, nullptr);
         const bool ran = run_stage(stage, context, device, kernel, pair);
-        clEnqueueReadBuffer(queue, pair[0], CL_TRUE, 0, sizeof values, values, 0, NULL, NULL);
+        clEnqueueReadBuffer(queue, pair[0], CL_TRUE, 0, sizeof values, values, 0, nullptr, nullptr);
         right += ran && is_smooth(values);
         clReleaseMemObject(pair[0]);
         clReleaseMemObject(pair[1]);

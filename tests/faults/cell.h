@@ -5,7 +5,7 @@
 #define COLUMNS 32
 
 #define SMOOTHED(from, bias, rows, i)                                                              \
-    (((from)[(i) < COLUMNS ? (i) : (i)-COLUMNS] + 2 * (from)[i] +                                  \
+    (((from)[(i) < COLUMNS ? (i) : (i) - COLUMNS] + 2 * (from)[i] +                                \
       3 * (from)[(i) / COLUMNS + 1 < (rows) ? (i) + COLUMNS : (i)] + (bias)[i]) %                  \
      1009)
 

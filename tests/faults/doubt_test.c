@@ -21,7 +21,7 @@ static cldag_buffer *new_doubted(struct fixture *f)
 
 START_TEST(an_output_that_may_leave_elements_alone_clears_no_doubt)
 {
-    static const char *const footprints[] = {NULL, "[2*x]"};
+    static const char *const footprints[] = {nullptr, "[2*x]"};
     struct fixture f = apps_open(1);
     cldag_buffer *const buffer = new_doubted(&f);
     int values[N];
@@ -95,7 +95,7 @@ static void check_region(const struct match *match, int index, const struct regi
 /* The model has not made the run that failed. Wrapped memory is the user's to set right. */
 static void check_buffers(const struct match *match)
 {
-    region_list regions = {0};
+    region_list regions = {};
     for (int i = 0; i < match->script.buffer_count; i++) {
         const cldag_buffer *const buffer = match->player.buffers[i];
         if (!buffer || match->script.buffers[i].is_wrapped)
@@ -117,7 +117,7 @@ static bool run_with_fault(struct match *match, const struct step *step, uint64_
     const cldag_status status = cldag_run(match->player.graphs[step->graph]);
     runs++;
     const bool is_reached = layer_failure().function;
-    layer_set_faults((struct layer_faults){0});
+    layer_set_faults((struct layer_faults){});
     ck_assert_uint_eq(layer_in_flight(), 0);
     ck_assert(status == CLDAG_OK ? !(is_late && is_reached)
                                  : is_reached || (match->guise & SMALL_MEMORY));

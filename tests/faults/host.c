@@ -37,7 +37,7 @@ static struct block {
     void *memory;
     size_t bytes;
     UT_hash_handle hh;
-} * blocks;
+} *blocks;
 
 void host_set_faults(struct host_faults new_faults)
 {
@@ -78,7 +78,7 @@ static bool allocation_fails(void)
 static void *remember(void *memory, size_t bytes)
 {
     if (!memory)
-        return NULL;
+        return nullptr;
     struct block *const block = real_malloc(sizeof *block);
     if (!block)
         abort();
@@ -105,35 +105,35 @@ static size_t forget(void *memory)
 
 static void *poisoned(void *memory, size_t bytes)
 {
-    return memory ? memset(memory, LAYER_POISON, bytes) : NULL;
+    return memory ? memset(memory, LAYER_POISON, bytes) : nullptr;
 }
 
 void *wrapped_malloc(size_t bytes)
 {
-    return allocation_fails() ? NULL : remember(poisoned(real_malloc(bytes), bytes), bytes);
+    return allocation_fails() ? nullptr : remember(poisoned(real_malloc(bytes), bytes), bytes);
 }
 
 void *wrapped_calloc(size_t count, size_t size)
 {
-    return allocation_fails() ? NULL : remember(real_calloc(count, size), count * size);
+    return allocation_fails() ? nullptr : remember(real_calloc(count, size), count * size);
 }
 
 void *wrapped_realloc(void *old, size_t bytes)
 {
     if (allocation_fails())
-        return NULL;
+        return nullptr;
     forget(old);
     return remember(real_realloc(old, bytes), bytes);
 }
 
 char *wrapped_strdup(const char *text)
 {
-    return allocation_fails() ? NULL : remember(real_strdup(text), strlen(text) + 1);
+    return allocation_fails() ? nullptr : remember(real_strdup(text), strlen(text) + 1);
 }
 
 char *wrapped_strndup(const char *text, size_t length)
 {
-    return allocation_fails() ? NULL
+    return allocation_fails() ? nullptr
                               : remember(real_strndup(text, length), strnlen(text, length) + 1);
 }
 

@@ -5,7 +5,6 @@
 #ifndef CLDAG_TESTS_FAULTS_HOST_H
 #define CLDAG_TESTS_FAULTS_HOST_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Each counts from 1, from when it is set. */

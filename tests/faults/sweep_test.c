@@ -16,8 +16,8 @@ enum { DEFAULT_STRIDE = 101, STORMS = 100, STORM_ODDS = 50 };
 #define TWO_ROOTS "cpu", .pocl_devices = "pthread pthread"
 
 static const struct scenario scenarios[] = {
-    {"context", STAGE_CONTEXT, STAGE_CONTEXT, NULL, "cpu/2", .link = "relay"},
-    {"program", STAGE_PROGRAM, STAGE_PROGRAM, NULL, TWO_ROOTS},
+    {"context", STAGE_CONTEXT, STAGE_CONTEXT, nullptr, "cpu/2", .link = "relay"},
+    {"program", STAGE_PROGRAM, STAGE_PROGRAM, nullptr, TWO_ROOTS},
     {"cold", STAGE_CONTEXT, STAGE_RERUN, work_stencil, "cpu", .platform = "unknown",
      .is_cold = true},
     {"relay", RUNS, work_stencil, TWO_ROOTS, .guise = OWN_MEMORY, .paths = PATH_SPLIT | PATH_RELAY},
@@ -60,7 +60,7 @@ static int sweep(const struct scenario *scenario, enum kind kind)
                        : kind == COMMAND || kind == CANCEL ? given / 8 + 1
                                                            : given;
     ck_assert_int_gt(given, 0);
-    int verdicts[VERDICTS] = {0};
+    int verdicts[VERDICTS] = {};
     for (int number = 1 + seeds_chosen(0).first % stride;
          kind == STORM ? number <= STORMS : verdicts[FAULT_NOT_REACHED] == 0; number += stride) {
         char label[64];

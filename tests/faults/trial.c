@@ -39,9 +39,9 @@ static void cancel_in_time(const struct layer_command *command)
 
 static void set_faults(struct fault fault)
 {
-    fault.layer.before_enqueue = fault.cancelling_enqueue ? cancel_in_time : NULL;
+    fault.layer.before_enqueue = fault.cancelling_enqueue ? cancel_in_time : nullptr;
     fault.layer.platform_name = trial.scenario->platform;
-    fault.layer.forbids_sharing = trial.scenario->platform != NULL;
+    fault.layer.forbids_sharing = trial.scenario->platform != nullptr;
     layer_set_faults(fault.layer);
     host_set_faults(fault.host);
 }
@@ -51,7 +51,7 @@ static void disarm(void)
     trial.failure = layer_failure();
     if (trial.failure.function || host_has_failed())
         trial.is_reached = true;
-    set_faults((struct fault){0});
+    set_faults((struct fault){});
 }
 
 static cldag_status open_context(const struct scenario *scenario)
@@ -75,10 +75,8 @@ static void close_context(const struct scenario *scenario)
     cldag_context_free(work.context);
 }
 
-static int go_on(void *user, double fraction)
+static int go_on(void *, double)
 {
-    (void)user;
-    (void)fraction;
     return 0;
 }
 
@@ -86,7 +84,7 @@ static cldag_status run(const struct scenario *scenario)
 {
     memset(work.output, UNTOUCHED, work_bytes(&work));
     if (scenario->is_started) {
-        cldag_graph_on_progress(work.graph, go_on, NULL);
+        cldag_graph_on_progress(work.graph, go_on, nullptr);
         (void)cldag_start(work.graph);
     }
     const cldag_status status =
@@ -192,11 +190,11 @@ static void begin(const struct scenario *scenario, struct fault fault, const cha
 {
     trial = (struct trial){scenario, fault, label, .is_reached = false};
     work.rows = scenario->guise & SMALL_BLOCKS ? MOST_ROWS : FEW_ROWS;
-    work.graph = NULL;
-    work.bias.buffer = work.cells.buffer = work.spares[0].buffer = work.spares[1].buffer = NULL;
+    work.graph = nullptr;
+    work.bias.buffer = work.cells.buffer = work.spares[0].buffer = work.spares[1].buffer = nullptr;
     if (scenario->is_cold)
         empty_cache();
-    set_faults((struct fault){0});
+    set_faults((struct fault){});
 }
 
 /* Gives whether some stage failed. */
@@ -252,14 +250,14 @@ void trial_prepare(const struct scenario *scenario)
     set_variable("POCL_DEVICES", scenario->pocl_devices, "pthread");
     set_variable("CLDAG_LINK", scenario->link, "auto");
     set_variable("CLDAG_CHECK", scenario->check, "0");
-    set_variable("CLDAG_SPLIT", NULL, "always");
+    set_variable("CLDAG_SPLIT", nullptr, "always");
     set_variable("CLDAG_MEMORY_LIMIT", scenario->memory_limit, "");
     if (scenario->is_cold)
-        set_variable("CLDAG_CACHE", NULL, scratch_root);
+        set_variable("CLDAG_CACHE", nullptr, scratch_root);
     guise_prepare();
     work_open(&work);
     for (int i = 0; i < WARMING_TRIALS; i++) {
-        begin(scenario, (struct fault){0}, "without a fault");
+        begin(scenario, (struct fault){}, "without a fault");
         EXPECT(!live(scenario) && layer_is_loaded());
         if (scenario->last >= STAGE_RUN)
             check_plan(scenario);

@@ -41,7 +41,7 @@ cldag_status work_build_program(struct work *work)
     const char *const root = getenv("srcdir");
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s/tests/faults/kernels.cl", root ? root : "$srcdir");
-    work->program = cldag_program_from_file(work->context, path, NULL);
+    work->program = cldag_program_from_file(work->context, path, nullptr);
     return status_of(work->program);
 }
 
@@ -81,7 +81,7 @@ cldag_status work_read(const struct work *work, const struct grid *grid, int *ho
 static const cldag_node *smooth(struct work *work, cldag_graph *graph, int times)
 {
     struct grid *const grids[] = {&work->cells, &work->spares[0]};
-    const cldag_node *last = NULL;
+    const cldag_node *last = nullptr;
     for (int sweep = 0; sweep < 2 * times; sweep++) {
         const struct grid *const from = grids[sweep % 2];
         struct grid *const to = grids[1 - sweep % 2];
@@ -143,7 +143,7 @@ static int triple(void *user, void *const *arguments)
 static int copy_grid(void *user, const cldag_native *native)
 {
     return clEnqueueCopyBuffer(native->queue, native->memory[1], native->memory[0], 0, 0,
-                               work_bytes(user), 0, NULL, NULL);
+                               work_bytes(user), 0, nullptr, nullptr);
 }
 
 const cldag_node *work_functions(struct work *work)
@@ -152,7 +152,7 @@ const cldag_node *work_functions(struct work *work)
     cldag_add_host(work->graph, triple, work, work->cells.buffer);
     triple(work, (void *[]){work->cells.values});
     cldag_add_native(work->graph, copy_grid, work, cldag_overwrite(copy->buffer, "[*][*]"),
-                     cldag_in(work->cells.buffer, NULL));
+                     cldag_in(work->cells.buffer, nullptr));
     memcpy(copy->values, work->cells.values, work_bytes(work));
     return add(work, &work->cells, copy, &work->bias, 1, cldag_int(1));
 }

@@ -40,7 +40,7 @@ static const char source[] =
 
 static cldag_program *build(struct rig rig)
 {
-    return cldag_program_from_source(rig.context, source, NULL);
+    return cldag_program_from_source(rig.context, source, nullptr);
 }
 
 /* The values are positive, so a stray zero shows in a minimum. */

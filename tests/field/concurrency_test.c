@@ -30,7 +30,7 @@ static struct meeting open_meeting(int arrangement)
     for (int i = 0; i < TABLE_SIZE; i++)
         table[i] = 100 + i;
     const struct rig rig = rig_open(arrangement);
-    return (struct meeting){rig, cldag_program_from_source(rig.context, source, NULL)};
+    return (struct meeting){rig, cldag_program_from_source(rig.context, source, nullptr)};
 }
 
 static cldag_buffer *add_table(struct meeting meeting)
@@ -47,7 +47,7 @@ static void add_meet(struct meeting meeting, cldag_buffer *input, size_t device,
 {
     cldag_buffer *const output = cldag_buffer_new(meeting.rig.context, CLDAG_INT, CLDAG_SHAPE(1));
     cldag_node_pin(cldag_add_kernel(meeting.rig.graph, meeting.program, "meet", CLDAG_RANGE(1),
-                                    cldag_in(input, NULL), cldag_out(output, "[0]"),
+                                    cldag_in(input, nullptr), cldag_out(output, "[0]"),
                                     cldag_ulong((uintptr_t)flags), cldag_int(own),
                                     cldag_int(awaited)),
                    device);
@@ -81,7 +81,7 @@ static void block_until_other_device_has_run(const struct layer_command *command
         return;
     enqueues_blocked++;
     for (int milliseconds = 0; !flags[1 - blocked_device] && !gave_up; milliseconds++) {
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, nullptr);
         gave_up = milliseconds == 30000;
     }
 }

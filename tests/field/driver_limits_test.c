@@ -23,7 +23,7 @@ START_TEST(a_part_may_start_past_two_billion_items)
     cldag_buffer *const buffer = cldag_buffer_new(context, CLDAG_ULONG, CLDAG_SHAPE(MARKS));
     cldag_graph *const graph = cldag_graph_new(context);
     const cldag_node *const node = cldag_add_kernel(
-        graph, cldag_program_from_source(context, source, NULL), _i ? "mark_groups" : "mark_ids",
+        graph, cldag_program_from_source(context, source, nullptr), _i ? "mark_groups" : "mark_ids",
         CLDAG_RANGE(items), cldag_out(buffer, "[x/268435456]"));
     cldag_add_download(graph, buffer, marks);
     ASSERT_OK(cldag_run(graph));
@@ -42,7 +42,8 @@ START_TEST(a_group_may_have_1024_items)
     cldag_context *const context = test_context(2, "auto", "always");
     cldag_buffer *const buffer = cldag_buffer_new(context, CLDAG_ULONG, CLDAG_SHAPE(ITEMS));
     cldag_graph *const graph = cldag_graph_new(context);
-    cldag_node_set_local(cldag_add_kernel(graph, cldag_program_from_source(context, source, NULL),
+    cldag_node_set_local(cldag_add_kernel(graph,
+                                          cldag_program_from_source(context, source, nullptr),
                                           "count", CLDAG_RANGE(ITEMS), cldag_out(buffer, "[x]")),
                          CLDAG_RANGE(LOCAL));
     cldag_add_download(graph, buffer, sizes);

@@ -21,7 +21,7 @@ struct bench {
 static struct bench open_bench(int arrangement)
 {
     const struct rig rig = rig_open(arrangement);
-    return (struct bench){rig, cldag_program_from_source(rig.context, source, NULL)};
+    return (struct bench){rig, cldag_program_from_source(rig.context, source, nullptr)};
 }
 
 static cldag_buffer *new_buffer(struct bench bench)
@@ -100,7 +100,7 @@ END_TEST
 START_TEST(later_write_wins_an_overlap)
 {
     static const int firsts[] = {0, 50, 25, 59, 1, 30, 30};
-    int expected[SIZE] = {0}, downloaded[SIZE], reversed[SIZE];
+    int expected[SIZE] = {}, downloaded[SIZE], reversed[SIZE];
     const struct bench bench = open_bench(_i);
     cldag_buffer *const buffer = new_buffer(bench);
     for (size_t turn = 0; turn < sizeof firsts / sizeof *firsts; turn++) {
@@ -143,7 +143,7 @@ static void *increase_repeatedly(void *argument)
             right = values[i] == run * worker->step;
         worker->right_runs += right;
     }
-    return NULL;
+    return nullptr;
 }
 
 START_TEST(threads_that_share_a_kernel_keep_their_arguments)
@@ -152,9 +152,9 @@ START_TEST(threads_that_share_a_kernel_keep_their_arguments)
     struct worker workers[2] = {{bench, 3, 0}, {bench, 1001, 0}};
     pthread_t threads[2];
     for (size_t i = 0; i < 2; i++)
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, increase_repeatedly, &workers[i]), 0);
+        ck_assert_int_eq(pthread_create(&threads[i], nullptr, increase_repeatedly, &workers[i]), 0);
     for (size_t i = 0; i < 2; i++) {
-        ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
+        ck_assert_int_eq(pthread_join(threads[i], nullptr), 0);
         ck_assert_int_eq(workers[i].right_runs, RUNS);
     }
     rig_close(bench.rig);

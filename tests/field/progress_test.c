@@ -31,7 +31,7 @@ static cldag_buffer *new_buffer(struct rig rig)
 static struct counter open_counter(int arrangement)
 {
     const struct rig rig = rig_open(arrangement);
-    return (struct counter){rig, cldag_program_from_source(rig.context, source, NULL),
+    return (struct counter){rig, cldag_program_from_source(rig.context, source, nullptr),
                             new_buffer(rig)};
 }
 

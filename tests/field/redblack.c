@@ -15,7 +15,7 @@ static const char source[] =
 
 cldag_program *redblack_build(cldag_context *context)
 {
-    return cldag_program_from_source(context, source, NULL);
+    return cldag_program_from_source(context, source, nullptr);
 }
 
 static void relax_serially(float *u, int rows, int columns, int colour)
@@ -42,7 +42,7 @@ cldag_node *assert_redblack_is_exact(cldag_context *context, cldag_program *prog
 
     cldag_buffer *const grid = cldag_buffer_new(context, CLDAG_FLOAT, CLDAG_SHAPE(rows, columns));
     cldag_graph *const body = cldag_graph_new(context), *const solve = cldag_graph_new(context);
-    cldag_node *sweep = NULL;
+    cldag_node *sweep = nullptr;
     for (int colour = 0; colour < 2; colour++)
         sweep = cldag_add_kernel(body, program, "relax", CLDAG_RANGE((columns + 1) / 2, rows),
                                  cldag_inout(grid, "[y-1..y+1][*]", "[y][*]"), cldag_int(rows),

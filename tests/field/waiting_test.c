@@ -9,15 +9,14 @@
  */
 static _Atomic(cl_event) gate;
 
-static int enqueue_long_command(void *user, const cldag_native *native)
+static int enqueue_long_command(void *, const cldag_native *native)
 {
-    (void)user;
     cl_context context;
     cl_int code =
-        clGetCommandQueueInfo(native->queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
-    cl_event event = code == CL_SUCCESS ? clCreateUserEvent(context, &code) : NULL;
+        clGetCommandQueueInfo(native->queue, CL_QUEUE_CONTEXT, sizeof context, &context, nullptr);
+    cl_event event = code == CL_SUCCESS ? clCreateUserEvent(context, &code) : nullptr;
     if (event)
-        code = clEnqueueBarrierWithWaitList(native->queue, 1, &event, NULL);
+        code = clEnqueueBarrierWithWaitList(native->queue, 1, &event, nullptr);
     gate = event;
     return code;
 }
@@ -29,7 +28,7 @@ static double processor_seconds(void)
 
 static void pause_for(long milliseconds)
 {
-    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000}, NULL);
+    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000}, nullptr);
 }
 
 /* Other load on the machine can only lower what this process uses. */
@@ -40,7 +39,8 @@ START_TEST(threads_that_wait_use_little_of_a_core)
     cldag_context *const context = test_context(_i, "relay", "always");
     cldag_buffer *const buffer = cldag_buffer_new(context, CLDAG_INT, CLDAG_SHAPE(1));
     cldag_graph *const graph = cldag_graph_new(context);
-    cldag_node_pin(cldag_add_native(graph, enqueue_long_command, NULL, cldag_out(buffer, NULL)), 0);
+    cldag_node_pin(
+        cldag_add_native(graph, enqueue_long_command, nullptr, cldag_out(buffer, nullptr)), 0);
     cldag_node *const reader =
         cldag_add_copy(graph, cldag_buffer_new(context, CLDAG_INT, CLDAG_SHAPE(1)), buffer);
     cldag_node_pin(reader, devices - 1);

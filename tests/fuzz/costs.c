@@ -31,7 +31,7 @@ static void check_subject(const struct book *before, const struct book *after, u
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct book expected = {0};
+    struct book expected = {};
     book_read(&expected, (const char *)data, size);
     book_add(&expected, OWN_SUBJECT, OWN_READING);
 
@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     book_add(ledger_book(&first), OWN_SUBJECT, OWN_READING);
     ledger_close(&first);
 
-    struct ledger second = {0};
+    struct ledger second = {};
     const struct book *const saved = ledger_book(&second);
     MUST(book_find(saved, OWN_SUBJECT) && *book_find(saved, OWN_SUBJECT)->values == OWN_READING);
     for (size_t at = 0; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t)) {

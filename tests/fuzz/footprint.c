@@ -18,7 +18,7 @@ struct trial {
 };
 
 /* No value in an accepted bound passes 2^60 times an id. */
-__extension__ typedef __int128 wide;
+typedef _BitInt(128) wide;
 
 static bool take(struct trial *trial, const char *token)
 {

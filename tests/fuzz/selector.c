@@ -33,7 +33,7 @@ static void check_same(struct text *spelling, const struct selection *expected)
 
 static void check(const char *selector, const struct selection *selection)
 {
-    struct text by_index = {0};
+    struct text by_index = {};
     uint64_t devices = 0;
     unsigned chosen = 0;
     for (uint32_t i = 0; i < selection->count; i++) {
@@ -48,7 +48,7 @@ static void check(const char *selector, const struct selection *selection)
     MUST(devices >= 1 && devices <= DEVICE_LIMIT);
     check_same(&by_index, selection);
 
-    struct text twice = {0};
+    struct text twice = {};
     text_format(&twice, " %s , %s", selector, selector);
     check_same(&twice, selection);
 }

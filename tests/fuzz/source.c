@@ -71,7 +71,7 @@ static void check_traits(struct source source)
 {
     static const char *const names[] = {"probe", "k", "no such kernel"};
     unsigned traits[COUNT_OF(names)];
-    struct text longer = {0};
+    struct text longer = {};
     text_format(&longer, "%skernel void probe() { barrier(get_global_size(0)); }\n", source.text);
     MUST(text_finish(&longer, &source.text) == CLDAG_OK);
     MUST(source_traits(&source, names, COUNT_OF(names), traits) == CLDAG_OK);
@@ -100,7 +100,7 @@ static void check_derived_texts(const struct source *source)
     free(text);
 
     const struct part_view view = {.dimensions = 1, .is_cut = {true}};
-    MUST(part_text(source, &(kernel_list){0}, &view, NULL, &text) == CLDAG_OK);
+    MUST(part_text(source, &(kernel_list){}, &view, nullptr, &text) == CLDAG_OK);
     check_form(text);
     free(text);
 
@@ -112,7 +112,7 @@ static void check_derived_texts(const struct source *source)
 
 static void check_as_saved_on_windows(const struct source *source)
 {
-    struct text saved = {0};
+    struct text saved = {};
     text_format(&saved, "\xEF\xBB\xBF");
     for (const char *at = parts[SOURCE]; *at; at++)
         text_format(&saved, *at == '\n' ? "\r%c" : "%c", *at);
@@ -151,7 +151,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
              status == CLDAG_ERROR_BUILD);
         MUST(error_last()->status == status && !source.text);
     }
-    parts[SOURCE] = NULL;
+    parts[SOURCE] = nullptr;
     free(input);
     return 0;
 }

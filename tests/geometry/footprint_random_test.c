@@ -56,7 +56,7 @@ static void apply(struct formula *formula, enum step step, int k, const char *id
 static struct formula random_formula(uint64_t *seed, const char *id_name)
 {
     const bool is_constant = random_between(seed, 0, 4) == 0;
-    struct formula formula = {0};
+    struct formula formula = {};
     (void)snprintf(formula.text, FORMULA_SIZE, "%s", is_constant ? "4" : id_name);
     for (int id = 0; id < RANGE_SIDE; id++)
         formula.at[id] = is_constant ? 4 : id;
@@ -89,7 +89,7 @@ static struct footprint *random_model(uint64_t *seed, int dimensions, struct mod
     *model = (struct model){.scope = cube_scope(dimensions, BUFFER_SIDE, RANGE_SIDE)};
     for (int d = 0; d < dimensions; d++)
         add_random_bracket(seed, model, &model->brackets[d]);
-    struct footprint *footprint = NULL;
+    struct footprint *footprint = nullptr;
     ASSERT_OK(footprint_parse(model->text, &model->scope, &footprint));
     return footprint;
 }
@@ -247,7 +247,7 @@ START_TEST(steps_are_where_a_dividing_bound_changes)
         char text[FORMULA_SIZE];
         (void)snprintf(text, sizeof text, "[x/2][(%d*y+%d)/%d..2*y] | [3*x][0..gy/%d]", a, b, c,
                        group_divisor);
-        struct footprint *footprint = NULL;
+        struct footprint *footprint = nullptr;
         ASSERT_OK(footprint_parse(text, &scope, &footprint));
         const int from = random_between(&seed, 0, RANGE_SIDE);
         int y = from + direction;

@@ -12,12 +12,12 @@ static const int64_t local[DIMENSIONS] = {4, 2, 1};
 static void assert_touches(const char *source, const struct footprint_scope *scope,
                            struct box items, const char *expected)
 {
-    struct footprint *footprint = NULL;
+    struct footprint *footprint = nullptr;
     ASSERT_OK(footprint_parse(source, scope, &footprint));
     struct footprint_boxes boxes;
     footprint_evaluate(footprint, &items, local, &boxes);
     free(footprint);
-    struct text text = {0};
+    struct text text = {};
     for (size_t i = 0; i < boxes.count; i++)
         for (int d = 0; d < scope->buffer_dimensions; d++)
             text_format(&text, "%s[%" PRId64 "..%" PRId64 "]", i > 0 && d == 0 ? " " : "",
@@ -32,7 +32,7 @@ static const struct {
     int64_t first_item, last_item;
     const char *touched;
 } lines[] = {
-    {NULL, 3, 3, "[0..99]"},
+    {nullptr, 3, 3, "[0..99]"},
     {"[*]", 3, 3, "[0..99]"},
     {"[*]", 3, 2, ""},
     {" [ x - 1\t.. x+1 ]\r\n", 0, 9, "[0..10]"},
@@ -84,7 +84,7 @@ END_TEST
 
 START_TEST(empty_buffers_and_ranges_touch_nothing)
 {
-    const char *const texts[] = {NULL, "[*]", "[x]", "[x wrap]", "[x/2 clamp]"};
+    const char *const texts[] = {nullptr, "[*]", "[x]", "[x wrap]", "[x/2 clamp]"};
     const struct footprint_scope scope = _i ? cube_scope(1, 0, 8) : cube_scope(1, 8, 0);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_touches(texts[i], &scope, scope.range, "");
@@ -96,7 +96,7 @@ START_TEST(the_largest_range_is_exact)
     const struct footprint_scope scope = cube_scope(1, BOX_VOLUME_LIMIT, BOX_VOLUME_LIMIT);
     assert_touches("[4095*x/4096..1000]", &scope, scope.range, "[0..1000]");
     assert_touches("[x/2..4096*x]", &scope, scope.range, "[0..281474976710655]");
-    struct footprint *footprint = NULL;
+    struct footprint *footprint = nullptr;
     ck_assert_int_eq(footprint_parse("[4097*x]", &scope, &footprint), CLDAG_ERROR_ARGUMENT);
     ASSERT_ERROR_SAYS("overflow");
 }
@@ -104,9 +104,9 @@ END_TEST
 
 START_TEST(traits_follow_the_text)
 {
-    const char *const texts[] = {NULL, "[0] | [gx]", "[*] | [x]"};
+    const char *const texts[] = {nullptr, "[0] | [gx]", "[*] | [x]"};
     const struct footprint_scope scope = cube_scope(1, 8, 8);
-    struct footprint *footprint = NULL;
+    struct footprint *footprint = nullptr;
     ASSERT_OK(footprint_parse(texts[_i], &scope, &footprint));
     ck_assert(footprint_is_anywhere(footprint) == (_i == 0));
     ck_assert(footprint_uses_groups(footprint) == (_i == 1));
@@ -117,10 +117,10 @@ END_TEST
 START_TEST(a_null_footprint_touches_nothing)
 {
     struct footprint_boxes boxes = {.count = 1};
-    footprint_evaluate(NULL, &(struct box){.end = {1, 1, 1}}, local, &boxes);
+    footprint_evaluate(nullptr, &(struct box){.end = {1, 1, 1}}, local, &boxes);
     ck_assert_uint_eq(boxes.count, 0);
-    ck_assert(!footprint_is_anywhere(NULL) && !footprint_uses_groups(NULL));
-    ck_assert_int_eq(footprint_next_step(NULL, 0, 0, 1, local), -1);
+    ck_assert(!footprint_is_anywhere(nullptr) && !footprint_uses_groups(nullptr));
+    ck_assert_int_eq(footprint_next_step(nullptr, 0, 0, 1, local), -1);
 }
 END_TEST
 
@@ -177,7 +177,7 @@ static const struct {
 START_TEST(errors_quote_the_footprint_and_name_the_cause)
 {
     const struct footprint_scope scope = cube_scope(2, 100, 100);
-    struct footprint *footprint = NULL;
+    struct footprint *footprint = nullptr;
     ck_assert_int_eq(footprint_parse(refusals[_i].text, &scope, &footprint), CLDAG_ERROR_ARGUMENT);
     ck_assert_ptr_null(footprint);
     ASSERT_ERROR_SAYS(refusals[_i].text);
@@ -199,7 +199,7 @@ static const struct limit {
 static cldag_status parse_repeated(const struct limit *limit, int times,
                                    struct footprint **footprint)
 {
-    struct text text = {0};
+    struct text text = {};
     text_format(&text, "%s", limit->start);
     for (int i = 0; i < times; i++)
         text_format(&text, "%s", limit->opener);
@@ -215,7 +215,7 @@ static cldag_status parse_repeated(const struct limit *limit, int times,
 
 START_TEST(limits_are_exact)
 {
-    struct footprint *footprint = NULL;
+    struct footprint *footprint = nullptr;
     ASSERT_OK(parse_repeated(&limits[_i], limits[_i].most, &footprint));
     free(footprint);
     ck_assert_int_eq(parse_repeated(&limits[_i], limits[_i].most + 1, &footprint),
@@ -232,8 +232,8 @@ START_TEST(the_most_terms_all_wrapping_fill_the_boxes)
                                 "",
                                 "",
                                 0,
-                                NULL};
-    struct footprint *footprint = NULL;
+                                nullptr};
+    struct footprint *footprint = nullptr;
     ASSERT_OK(parse_repeated(&terms, FOOTPRINT_TERM_LIMIT - 1, &footprint));
     struct footprint_boxes boxes;
     footprint_evaluate(footprint, &(struct box){.end = {1, 1, 1}}, local, &boxes);

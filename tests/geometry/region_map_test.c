@@ -23,7 +23,7 @@ static uint64_t *cell(struct bitmap *bitmap, const struct box *box, int64_t offs
 /* A map with the bitmap's numbers in `box`, zeros elsewhere, and a history of its own. */
 static struct region_map map_of(struct bitmap *bitmap, const struct box *box)
 {
-    struct region_map map = {0};
+    struct region_map map = {};
     bool built = true;
     for (int64_t i = box_volume(box) - 1; i >= 0; i--) {
         const struct box point = point_at(box, i);
@@ -68,8 +68,8 @@ static void check_queries(const struct region_map *map, struct bitmap *bitmap,
     ck_assert_uint_eq(region_map_max(map, box), largest);
 
     struct region_map cropped = map_of(bitmap, box);
-    region_list list = {0};
-    region_list cropped_list = {0};
+    region_list list = {};
+    region_list cropped_list = {};
     ASSERT_OK(region_map_list(map, box, &list));
     ASSERT_OK(region_map_list(&cropped, box, &cropped_list));
     ck_assert(paints_bitmap_once(&list, bitmap, box));
@@ -83,8 +83,8 @@ START_TEST(random_operations_match_a_bitmap)
 {
     uint64_t seed = (uint64_t)_i;
     struct bitmap bitmap = {.space = spaces[(size_t)_i % COUNT_OF(spaces)]};
-    struct region_map map = {0};
-    struct region_map before = {0};
+    struct region_map map = {};
+    struct region_map before = {};
     for (int step = 0; step < 400; step++) {
         const struct box box = random_box(&seed, &bitmap.space);
         const uint64_t value = (uint64_t)random_between(&seed, 0, 3) << 62;
@@ -111,8 +111,8 @@ END_TEST
 
 START_TEST(an_empty_box_sets_and_finds_nothing)
 {
-    struct region_map map = {0};
-    region_list list = {0};
+    struct region_map map = {};
+    region_list list = {};
     const struct box empty = box_slice(&spaces[3], _i, 1, 1);
     ASSERT_OK(region_map_set(&map, &spaces[3], 5));
     ASSERT_OK(region_map_set(&map, &empty, 7));
@@ -128,7 +128,7 @@ END_TEST
 
 START_TEST(one_region_takes_one_band_for_each_used_dimension_and_keeps_them)
 {
-    struct region_map map = {0};
+    struct region_map map = {};
     ASSERT_OK(region_map_set(&map, &spaces[_i], 1));
     const struct band *innermost = band_at(&map, 0);
     for (int d = 0; d < _i; d++)
@@ -158,7 +158,7 @@ static void sweep(struct region_map *map, bool ascending, uint64_t first, uint64
 START_TEST(long_sweeps_split_and_join_rows)
 {
     const struct box all = {{0, 0, 0}, {SWEEP_ROWS, 64, 1}};
-    struct region_map map = {0};
+    struct region_map map = {};
     for (int pass = 0; pass < 2; pass++) {
         sweep(&map, _i, 1, 1);
         ck_assert_uint_eq(map.bands.count, SWEEP_ROWS);

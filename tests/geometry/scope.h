@@ -7,14 +7,13 @@
 
 #include <string.h>
 
-static inline cldag_status look_up_argument(const void *user, const char *name, size_t length,
+static inline cldag_status look_up_argument(const void *, const char *name, size_t length,
                                             int64_t *value)
 {
     static const struct {
         const char *name;
         int64_t value;
     } arguments[] = {{"k", 7}, {"12", -3}, {"zero_0", 0}, {"lowest", INT64_MIN}};
-    (void)user;
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
         if (strlen(arguments[i].name) == length && memcmp(arguments[i].name, name, length) == 0) {
             *value = arguments[i].value;

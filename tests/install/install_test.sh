@@ -36,14 +36,17 @@ try_program() {
     rm -f "$2"
 }
 
-# try_module MODULE [OPTION] builds through pkg-config, in both languages.
+# try_module MODULE [OPTION] builds through pkg-config, in both languages. The header must suit a
+# program's own choice of standard, so the oldest that it promises is tried too.
 try_module() {
-    local flags
+    local flags year
     flags="$($PKG_CONFIG ${2:-} --cflags --libs "$1") -Wl,-rpath,$libdir"
-    expect 0 '' $CC -std=c11 $strict -o program program.c $flags
-    try_program "$1" ./program
-    expect 0 '' $CXX -std=c++11 $strict -o program program.cpp $flags
-    try_program "$1" ./program
+    for year in 11 23; do
+        expect 0 '' $CC -std=c$year $strict -o program program.c $flags
+        try_program "$1" ./program
+        expect 0 '' $CXX -std=c++$year $strict -o program program.cpp $flags
+        try_program "$1" ./program
+    done
 }
 
 # try_cmake MODULE builds with the manual's own CMakeLists.txt.

@@ -12,9 +12,9 @@ static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 static cl_int check_rules(const struct enqueue *enqueue)
 {
     for (cl_uint i = 0; i < enqueue->wait_count; i++) {
-        cl_context context = NULL;
+        cl_context context = nullptr;
         driver->clGetEventInfo(enqueue->waits[i], CL_EVENT_CONTEXT, sizeof(cl_context), &context,
-                               NULL);
+                               nullptr);
         if (context != context_of_queue(enqueue->queue))
             return reject(CL_INVALID_CONTEXT, "a wait for an event of another context");
         if (order_is_unflushed(enqueue->waits[i], enqueue->queue))
@@ -48,9 +48,9 @@ static cl_int apply_faults(const struct enqueue *enqueue)
 
 bool admit_begin(struct enqueue *enqueue, cl_int *status)
 {
-    cl_device_id device = NULL;
+    cl_device_id device = nullptr;
     REQUIRE(!driver->clGetCommandQueueInfo(enqueue->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
-                                           &device, NULL));
+                                           &device, nullptr));
     enqueue->command.device = place_in_platform(device);
     if (faults.watches_kernels)
         pthread_mutex_lock(&turn);

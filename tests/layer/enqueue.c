@@ -29,7 +29,7 @@ static void name_launch(cl_kernel kernel, struct layer_command *command)
 {
     static const char wrapper[] = "cldag_part_";
     char name[sizeof command->kernel];
-    REQUIRE(!driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL));
+    REQUIRE(!driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, nullptr));
     const size_t prefix = strncmp(name, wrapper, strlen(wrapper)) == 0 ? strlen(wrapper) : 0;
     snprintf(command->kernel, sizeof command->kernel, "%s", name + prefix);
 }
@@ -138,7 +138,7 @@ static void *map(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map
     struct enqueue enqueue = ENQUEUE(blocking, LAYER_MAP, bytes);
     enqueue.function = "clEnqueueMapBuffer";
     cl_int status;
-    void *host = NULL;
+    void *host = nullptr;
     if (admit_begin(&enqueue, &status))
         host = driver->clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, bytes, wait_count,
                                           waits, event, &status);

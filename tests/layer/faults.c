@@ -17,7 +17,7 @@ void layer_set_faults(struct layer_faults new_faults)
 {
     faults = new_faults;
     calls = commands = draws = failures = 0;
-    first_failure.function = NULL;
+    first_failure.function = nullptr;
 }
 
 struct layer_failure layer_failure(void)
@@ -33,7 +33,7 @@ unsigned draw_below(unsigned count)
 
 void pause_for_microseconds(long microseconds)
 {
-    nanosleep(&(struct timespec){.tv_nsec = microseconds * 1000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = microseconds * 1000}, nullptr);
 }
 
 static bool fails_if(bool fails, const char *function, size_t device)

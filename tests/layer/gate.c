@@ -15,13 +15,13 @@ static struct gate *find_gate(cl_command_queue queue)
     for (size_t i = 0; i < MOST_QUEUES; i++)
         if (gates[i].queue == queue)
             return &gates[i];
-    return NULL;
+    return nullptr;
 }
 
 static cl_event hold(cl_command_queue queue)
 {
-    cl_event event = driver->clCreateUserEvent(context_of_queue(queue), NULL);
-    REQUIRE(!driver->clEnqueueBarrierWithWaitList(queue, 1, &event, NULL));
+    cl_event event = driver->clCreateUserEvent(context_of_queue(queue), nullptr);
+    REQUIRE(!driver->clEnqueueBarrierWithWaitList(queue, 1, &event, nullptr));
     return event;
 }
 
@@ -35,8 +35,8 @@ void gate_until_flush(cl_command_queue queue)
 {
     pthread_mutex_lock(&lock);
     if (!find_gate(queue)) {
-        struct gate *const gate = find_gate(NULL);
-        REQUIRE(gate != NULL);
+        struct gate *const gate = find_gate(nullptr);
+        REQUIRE(gate != nullptr);
         *gate = (struct gate){queue, hold(queue)};
     }
     pthread_mutex_unlock(&lock);
@@ -48,7 +48,7 @@ void gate_open(cl_command_queue queue)
     struct gate *const gate = find_gate(queue);
     if (gate) {
         let_go(gate->event);
-        gate->queue = NULL;
+        gate->queue = nullptr;
     }
     pthread_mutex_unlock(&lock);
 }
@@ -64,15 +64,15 @@ static void *let_go_later(void *user)
     pause_for_microseconds(timer->microseconds);
     let_go(timer->event);
     free(timer);
-    return NULL;
+    return nullptr;
 }
 
 void gate_for_a_while(cl_command_queue queue, long microseconds)
 {
     struct timer *const timer = malloc(sizeof *timer);
-    REQUIRE(timer != NULL);
+    REQUIRE(timer != nullptr);
     *timer = (struct timer){hold(queue), microseconds};
     pthread_t thread;
-    REQUIRE(!pthread_create(&thread, NULL, let_go_later, timer));
+    REQUIRE(!pthread_create(&thread, nullptr, let_go_later, timer));
     pthread_detach(thread);
 }

@@ -33,7 +33,7 @@ bool command_fails(const char *function, size_t device);
 
 /* The same for one that returns an object, and takes `status` last. */
 #define NEW_UNLESS_FAILING(function, ...)                                                          \
-    (creation_fails(#function, status) ? NULL : driver->function(__VA_ARGS__, status))
+    (creation_fails(#function, status) ? nullptr : driver->function(__VA_ARGS__, status))
 
 /* A number below `count`, from the faults' seed. */
 unsigned draw_below(unsigned count);
@@ -57,7 +57,7 @@ void flush_implicitly(cl_command_queue queue);
 
 /* Ends the test if the layer's own work failed. */
 #define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition))
-_Noreturn void give_up(const char *condition);
+[[noreturn]] void give_up(const char *condition);
 
 void pause_for_microseconds(long microseconds);
 

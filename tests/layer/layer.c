@@ -7,7 +7,7 @@
 
 const cl_icd_dispatch *driver;
 
-_Noreturn void give_up(const char *condition)
+[[noreturn]] void give_up(const char *condition)
 {
     fprintf(stderr, "test layer: %s does not hold\n", condition);
     abort();
@@ -21,7 +21,7 @@ void layer_request(void)
 
 bool layer_is_loaded(void)
 {
-    return driver != NULL;
+    return driver != nullptr;
 }
 
 cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)

@@ -7,8 +7,8 @@
 #ifndef CLDAG_TESTS_LAYER_H
 #define CLDAG_TESTS_LAYER_H
 
-#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum layer_action {
     LAYER_ALLOCATE,
@@ -57,7 +57,7 @@ struct layer_faults {
     bool tolerates_races; /* they are only counted */
 };
 
-#define LAYER_NO_DEVICE ((size_t)-1)
+constexpr size_t LAYER_NO_DEVICE = SIZE_MAX;
 
 /* The first call or command that was made to fail. */
 struct layer_failure {

@@ -6,24 +6,25 @@
 static cl_event start_write(void)
 {
     static const char zeros[BYTES];
-    cl_event event = NULL;
+    cl_event event = nullptr;
     ck_assert_int_eq(
-        clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, BYTES, zeros, 0, NULL, &event),
+        clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, BYTES, zeros, 0, nullptr, &event),
         CL_SUCCESS);
     return event;
 }
 
 START_TEST(rejects_what_strict_drivers_reject)
 {
-    cl_event foreign = clCreateUserEvent(clCreateContext(NULL, 1, &device, NULL, NULL, NULL), NULL);
+    cl_event foreign =
+        clCreateUserEvent(clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr), nullptr);
     clSetUserEventStatus(foreign, CL_COMPLETE);
     ck_assert_int_eq(launch(queue, 0, 1, &foreign), CL_INVALID_CONTEXT);
-    ck_assert_int_eq(launch(queue, 0, 0, NULL), CL_INVALID_GLOBAL_WORK_SIZE);
+    ck_assert_int_eq(launch(queue, 0, 0, nullptr), CL_INVALID_GLOBAL_WORK_SIZE);
 
     cl_int status = CL_SUCCESS;
     clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){4, 4}, &status);
     ck_assert_int_eq(status, CL_MISALIGNED_SUB_BUFFER_OFFSET);
-    ck_assert_int_eq(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 8, 0, 0, NULL, NULL),
+    ck_assert_int_eq(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 8, 0, 0, nullptr, nullptr),
                      CL_INVALID_VALUE);
     ck_assert_uint_eq(layer_rejections(), 4);
 }
@@ -31,7 +32,7 @@ END_TEST
 
 static cl_int poll_event(cl_event event, cl_int *state)
 {
-    return clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, NULL);
+    return clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, nullptr);
 }
 
 static cl_int poll_to_the_end(cl_event event)
@@ -44,16 +45,16 @@ static cl_int poll_to_the_end(cl_event event)
 
 START_TEST(rejects_waits_on_unflushed_queues)
 {
-    cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
+    cl_command_queue other = clCreateCommandQueue(context, device, 0, nullptr);
     cl_event event = start_write();
     cl_int state;
-    ck_assert_int_eq(clEnqueueBarrierWithWaitList(other, 1, &event, NULL),
+    ck_assert_int_eq(clEnqueueBarrierWithWaitList(other, 1, &event, nullptr),
                      CL_INVALID_EVENT_WAIT_LIST);
     ck_assert_int_eq(poll_to_the_end(event), CL_QUEUED);
     ck_assert_int_eq(poll_event(event, &state), CL_INVALID_EVENT);
-    ASSERT_CL(clEnqueueBarrierWithWaitList(queue, 1, &event, NULL));
+    ASSERT_CL(clEnqueueBarrierWithWaitList(queue, 1, &event, nullptr));
     ASSERT_CL(clFlush(queue));
-    ASSERT_CL(clEnqueueBarrierWithWaitList(other, 1, &event, NULL));
+    ASSERT_CL(clEnqueueBarrierWithWaitList(other, 1, &event, nullptr));
     ASSERT_CL(poll_event(event, &state));
     ASSERT_CL(clFinish(other));
 }
@@ -62,7 +63,8 @@ END_TEST
 static int last_byte(void)
 {
     unsigned char byte = 1;
-    ASSERT_CL(clEnqueueReadBuffer(queue, buffer, CL_TRUE, BYTES - 1, 1, &byte, 0, NULL, NULL));
+    ASSERT_CL(
+        clEnqueueReadBuffer(queue, buffer, CL_TRUE, BYTES - 1, 1, &byte, 0, nullptr, nullptr));
     return byte;
 }
 
@@ -72,7 +74,7 @@ START_TEST(fails_a_call_by_its_number)
     ASSERT_CL(clFlush(queue));
     ck_assert_ptr_null(layer_failure().function);
     cl_int status = CL_SUCCESS;
-    ck_assert_ptr_null(clCreateBuffer(context, 0, 1, NULL, &status));
+    ck_assert_ptr_null(clCreateBuffer(context, 0, 1, nullptr, &status));
     ck_assert_int_eq(status, CL_OUT_OF_RESOURCES);
     ASSERT_CL(clFlush(queue));
     ck_assert_str_eq(layer_failure().function, "clCreateBuffer");
@@ -101,7 +103,7 @@ START_TEST(a_failed_command_leaves_the_poison_and_shows_only_in_events)
     layer_set_faults((struct layer_faults){.failing_command = 1});
     cl_event failed = start_write();
     cl_event later;
-    ASSERT_CL(clEnqueueBarrierWithWaitList(queue, 0, NULL, &later));
+    ASSERT_CL(clEnqueueBarrierWithWaitList(queue, 0, nullptr, &later));
     ASSERT_CL(clFinish(queue));
     ck_assert_int_eq(poll_to_the_end(failed), CL_OUT_OF_RESOURCES);
     ck_assert_int_eq(clWaitForEvents(1, &later), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
@@ -115,7 +117,7 @@ START_TEST(only_a_wait_ends_a_flight)
 {
     char host[8];
     cl_event event;
-    ASSERT_CL(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 4, host, 0, NULL, &event));
+    ASSERT_CL(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 4, host, 0, nullptr, &event));
     ASSERT_CL(clFlush(queue));
     ck_assert_int_eq(poll_to_the_end(event), CL_COMPLETE);
     ck_assert(layer_in_flight() == 1 && layer_is_using(host + 3, 1) &&
@@ -127,10 +129,10 @@ END_TEST
 
 START_TEST(fails_a_kernel_behind_its_wrapper)
 {
-    ck_assert_int_eq(launch(queue, 0, 1, NULL), CL_SUCCESS);
+    ck_assert_int_eq(launch(queue, 0, 1, nullptr), CL_SUCCESS);
     ASSERT_CL(clFinish(queue));
     layer_set_faults((struct layer_faults){.failing_kernel = "mark"});
-    ck_assert_int_eq(launch(queue, 0, 1, NULL), CL_OUT_OF_RESOURCES);
+    ck_assert_int_eq(launch(queue, 0, 1, nullptr), CL_OUT_OF_RESOURCES);
     ck_assert_uint_eq(layer_launches("mark"), 1);
 }
 END_TEST
@@ -141,7 +143,7 @@ START_TEST(runs_nothing_until_flushed)
     cl_event event = start_write();
     cl_int state = CL_COMPLETE;
     /* Time for an ungated write to finish. No length of pause can fail a working gate. */
-    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, nullptr);
     ASSERT_CL(poll_event(event, &state));
     ck_assert_int_gt(state, CL_RUNNING);
 
@@ -174,7 +176,7 @@ Suite *test_suite(void)
 {
     Suite *const suite = suite_create("layer");
     TCase *const tcase = tcase_create("layer");
-    tcase_add_checked_fixture(tcase, open_device, NULL);
+    tcase_add_checked_fixture(tcase, open_device, nullptr);
     tcase_add_test(tcase, rejects_what_strict_drivers_reject);
     tcase_add_test(tcase, rejects_waits_on_unflushed_queues);
     tcase_add_test(tcase, fails_a_call_by_its_number);

@@ -7,7 +7,7 @@
 
 /* Where sharing is forbidden, a command also claims all of each buffer that it uses. Claims meet
  * only claims, in a space beside the allocation's. */
-#define CLAIMS (UINT64_C(1) << 63)
+constexpr uint64_t CLAIMS = UINT64_C(1) << 63;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -18,14 +18,14 @@ static struct memory {
     size_t first, bytes; /* in that */
     const char *host;    /* where that starts, or NULL */
     UT_hash_handle hh;
-} * memories;
+} *memories;
 
 static struct kernel {
     cl_kernel handle;
     cl_mem *arguments; /* NULL for those that are no buffers */
     size_t count;
     UT_hash_handle hh;
-} * kernels;
+} *kernels;
 
 static struct memory *find_memory(cl_mem handle)
 {
@@ -44,7 +44,7 @@ static struct kernel *find_kernel(cl_kernel handle)
 static void add_memory(struct memory memory)
 {
     struct memory *const added = malloc(sizeof *added);
-    REQUIRE(added != NULL);
+    REQUIRE(added != nullptr);
     *added = memory;
     HASH_ADD_PTR(memories, handle, added);
 }
@@ -61,7 +61,7 @@ void memory_divided(cl_mem part, cl_mem whole, cl_buffer_region region)
 {
     pthread_mutex_lock(&lock);
     const struct memory *const parent = find_memory(whole);
-    REQUIRE(parent != NULL);
+    REQUIRE(parent != nullptr);
     add_memory(
         (struct memory){part, 1, parent->number, region.origin, region.size, .host = parent->host});
     pthread_mutex_unlock(&lock);
@@ -104,23 +104,23 @@ void touch_memory(struct touches *touches, cl_mem memory, struct touch touch)
 
 void kernel_argument_set(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    cl_mem memory = NULL;
+    cl_mem memory = nullptr;
     if (value && size == sizeof(cl_mem))
         memcpy(&memory, value, size);
     pthread_mutex_lock(&lock);
     struct kernel *own = find_kernel(kernel);
     if (!own) {
         own = calloc(1, sizeof *own);
-        REQUIRE(own != NULL);
+        REQUIRE(own != nullptr);
         own->handle = kernel;
         HASH_ADD_PTR(kernels, handle, own);
     }
     while (own->count <= index) {
         own->arguments = realloc(own->arguments, (own->count + 1) * sizeof(cl_mem));
-        REQUIRE(own->arguments != NULL);
-        own->arguments[own->count++] = NULL;
+        REQUIRE(own->arguments != nullptr);
+        own->arguments[own->count++] = nullptr;
     }
-    own->arguments[index] = find_memory(memory) ? memory : NULL;
+    own->arguments[index] = find_memory(memory) ? memory : nullptr;
     pthread_mutex_unlock(&lock);
 }
 
@@ -140,7 +140,7 @@ static unsigned char *read_whole(cl_command_queue queue, const struct operand *o
 {
     unsigned char *const bytes = malloc(operand->bytes);
     REQUIRE(bytes && !driver->clEnqueueReadBuffer(queue, operand->memory, CL_TRUE, 0,
-                                                  operand->bytes, bytes, 0, NULL, NULL));
+                                                  operand->bytes, bytes, 0, nullptr, nullptr));
     return bytes;
 }
 
@@ -150,17 +150,18 @@ static void add_operand(struct launch *launch, const struct memory *memory)
         if (launch->operands[i].memory == memory->handle)
             return;
     if (memory)
-        launch->operands[launch->count++] = (struct operand){memory->handle, memory->bytes, NULL};
+        launch->operands[launch->count++] =
+            (struct operand){memory->handle, memory->bytes, nullptr};
 }
 
 struct launch launch_begin(cl_command_queue queue, cl_kernel kernel)
 {
-    struct launch launch = {0};
+    struct launch launch = {};
     pthread_mutex_lock(&lock);
     const struct kernel *const own = find_kernel(kernel);
     if (own) {
         launch.operands = calloc(own->count, sizeof *launch.operands);
-        REQUIRE(launch.operands != NULL);
+        REQUIRE(launch.operands != nullptr);
         for (size_t i = 0; i < own->count; i++)
             add_operand(&launch, find_memory(own->arguments[i]));
     }

@@ -22,7 +22,7 @@ struct launch {
         cl_mem memory;
         size_t bytes;
         unsigned char *before;
-    } * operands;
+    } *operands;
 };
 
 struct launch launch_begin(cl_command_queue queue, cl_kernel kernel);

@@ -46,7 +46,7 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
 static cl_mem create_poisoned(cl_context context, cl_mem_flags flags, size_t bytes, cl_int *status)
 {
     void *const poison = malloc(bytes);
-    REQUIRE(poison != NULL);
+    REQUIRE(poison != nullptr);
     memset(poison, LAYER_POISON, bytes);
     cl_mem memory =
         NEW_UNLESS_FAILING(clCreateBuffer, context, flags | CL_MEM_COPY_HOST_PTR, bytes, poison);
@@ -64,7 +64,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
                         ? NEW_UNLESS_FAILING(clCreateBuffer, context, flags, bytes, host)
                         : create_poisoned(context, flags, bytes, status);
     if (memory)
-        memory_created(memory, flags & CL_MEM_USE_HOST_PTR ? host : NULL, bytes);
+        memory_created(memory, flags & CL_MEM_USE_HOST_PTR ? host : nullptr, bytes);
     if (memory && !(flags & CL_MEM_ALLOC_HOST_PTR))
         record_allocation(memory, host, bytes);
     return created(memory);
@@ -74,17 +74,17 @@ static cl_mem create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_cre
                                 const void *info, cl_int *status)
 {
     const cl_buffer_region *const region = info;
-    cl_context context = NULL;
+    cl_context context = nullptr;
     cl_uint bits = 0;
     REQUIRE(
-        !driver->clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL));
+        !driver->clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context, nullptr));
     REQUIRE(!driver->clGetDeviceInfo(first_device_of(context), CL_DEVICE_MEM_BASE_ADDR_ALIGN,
-                                     sizeof bits, &bits, NULL));
+                                     sizeof bits, &bits, nullptr));
     if (region->origin % (bits / CHAR_BIT) != 0) {
         const cl_int code = reject(CL_MISALIGNED_SUB_BUFFER_OFFSET, "a misaligned sub-buffer");
         if (status)
             *status = code;
-        return NULL;
+        return nullptr;
     }
     cl_mem part = NEW_UNLESS_FAILING(clCreateSubBuffer, buffer, flags, type, info);
     if (part)
@@ -117,9 +117,8 @@ static cl_event create_user_event(cl_context context, cl_int *status)
     return event;
 }
 
-static void count_plain(const void *object, int change)
+static void count_plain(const void *, int change)
 {
-    (void)object;
     record_objects(change);
 }
 

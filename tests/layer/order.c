@@ -44,7 +44,7 @@ static struct event {
     cl_int outcome;
     unsigned hidden_polls, vain_polls;
     UT_hash_handle hh;
-} * events;
+} *events;
 
 /* MOST_QUEUES if there is none. */
 static size_t place_of(cl_command_queue handle)
@@ -61,7 +61,7 @@ static struct queue *find_queue(cl_command_queue handle)
     size_t place = place_of(handle);
     if (place < MOST_QUEUES)
         return &queues[place];
-    place = place_of(NULL);
+    place = place_of(nullptr);
     REQUIRE(place < MOST_QUEUES);
     places_used += place == places_used;
     queues[place].handle = handle;
@@ -81,7 +81,7 @@ void order_count_queue_reference(cl_command_queue queue, int change)
     pthread_mutex_lock(&lock);
     struct queue *const own = find_queue(queue);
     if ((own->references += change) == 0)
-        own->handle = NULL;
+        own->handle = nullptr;
     pthread_mutex_unlock(&lock);
 }
 
@@ -119,19 +119,19 @@ static const struct flight *find_rival(const struct clock *clock, const struct t
 {
     for (size_t place = 0; place < places_used; place++) {
         const struct flight *const first = queues[place].flights;
-        for (const struct flight *flight = first ? first->prev : NULL;
+        for (const struct flight *flight = first ? first->prev : nullptr;
              flight && flight->serial > clock->serials[place];
-             flight = flight == first ? NULL : flight->prev)
+             flight = flight == first ? nullptr : flight->prev)
             if (touches_conflict(&flight->touches, touches))
                 return flight;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void check_for_race(const struct clock *clock, const struct enqueue *enqueue)
 {
     const struct flight *const rival = find_rival(clock, &enqueue->touches);
-    races += rival != NULL;
+    races += rival != nullptr;
     if (!rival || faults.tolerates_races)
         return;
     fprintf(stderr, "test layer: %s (%zu bytes, \"%s\") races with %s (%zu bytes, \"%s\")\n",
@@ -161,7 +161,7 @@ static cl_int follow(struct queue *queue, const struct enqueue *enqueue)
 static void add_event(cl_event handle, const struct queue *queue, cl_int outcome)
 {
     struct event *const added = malloc(sizeof *added);
-    REQUIRE(added != NULL);
+    REQUIRE(added != nullptr);
     *added = (struct event){handle,
                             1,
                             (size_t)(queue - queues),
@@ -174,14 +174,14 @@ static void add_event(cl_event handle, const struct queue *queue, cl_int outcome
 cl_int order_enqueued(struct enqueue *enqueue)
 {
     struct flight *const flight = malloc(sizeof *flight);
-    REQUIRE(flight != NULL);
+    REQUIRE(flight != nullptr);
     pthread_mutex_lock(&lock);
     struct queue *const queue = find_queue(enqueue->queue);
     const cl_int outcome = follow(queue, enqueue);
     check_for_race(&queue->clock, enqueue);
     *flight = (struct flight){last_serial, enqueue->function, enqueue->command,
                               .touches = enqueue->touches};
-    enqueue->touches = (struct touches){0};
+    enqueue->touches = (struct touches){};
     DL_APPEND(queue->flights, flight);
     in_flight++;
     if (enqueue->event)
@@ -196,7 +196,7 @@ bool order_is_unflushed(cl_event event, cl_command_queue queue)
 {
     pthread_mutex_lock(&lock);
     const struct event *const found = find_event(event);
-    const struct queue *const own = found ? &queues[found->place] : NULL;
+    const struct queue *const own = found ? &queues[found->place] : nullptr;
     const uint32_t serial = found ? found->clock.serials[found->place] : 0;
     const bool is_unflushed =
         own && own->handle != queue && serial > own->flushed && serial > own->waited;

@@ -41,7 +41,7 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
                        &binary_programs);
     if (status)
         *status = CL_INVALID_BINARY;
-    return NULL;
+    return nullptr;
 }
 
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,

@@ -22,7 +22,7 @@ static cl_int get_device_info(cl_device_id device, ANSWER_PARAMETERS)
 {
     const char *const fake = name == CL_DRIVER_VERSION ? faults.driver_version
                              : name == CL_DEVICE_NAME  ? faults.device_name
-                                                       : NULL;
+                                                       : nullptr;
     return fake ? answer(fake, size, value, size_ret)
                 : UNLESS_FAILING(clGetDeviceInfo, device, ANSWER);
 }
@@ -31,7 +31,7 @@ static cl_int get_platform_info(cl_platform_id platform, ANSWER_PARAMETERS)
 {
     const char *const fake = name == CL_PLATFORM_VERSION ? faults.platform_version
                              : name == CL_PLATFORM_NAME  ? faults.platform_name
-                                                         : NULL;
+                                                         : nullptr;
     return fake ? answer(fake, size, value, size_ret)
                 : UNLESS_FAILING(clGetPlatformInfo, platform, ANSWER);
 }

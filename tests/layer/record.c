@@ -14,7 +14,7 @@ static struct held {
     uintptr_t host;
     size_t bytes;
     struct held *next;
-} * held;
+} *held;
 
 void record_command(const struct layer_command *command)
 {
@@ -22,7 +22,7 @@ void record_command(const struct layer_command *command)
     if (history_count == history_capacity) {
         history_capacity = 2 * history_capacity + 64;
         history = realloc(history, history_capacity * sizeof *history);
-        REQUIRE(history != NULL);
+        REQUIRE(history != nullptr);
     }
     history[history_count++] = *command;
     pthread_mutex_unlock(&lock);
@@ -48,7 +48,7 @@ void record_events(long change)
 void record_allocation(cl_mem memory, const void *host, size_t bytes)
 {
     struct held *const added = malloc(sizeof *added);
-    REQUIRE(added != NULL);
+    REQUIRE(added != nullptr);
     pthread_mutex_lock(&lock);
     for (const struct held *other = held; host && other; other = other->next)
         if (other->host && (uintptr_t)host - other->host < other->bytes)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NO_BYTE SIZE_MAX
+constexpr size_t NO_BYTE = SIZE_MAX;
 
 struct touch touch_of_box(const size_t *origin, const size_t *region, size_t run_pitch,
                           size_t plane_pitch, bool writes)
@@ -25,7 +25,7 @@ struct touch touch_of_run(size_t first, size_t bytes, bool writes)
 void touches_add(struct touches *touches, struct touch touch)
 {
     touches->items = realloc(touches->items, (touches->count + 1) * sizeof touch);
-    REQUIRE(touches->items != NULL);
+    REQUIRE(touches->items != nullptr);
     touches->items[touches->count++] = touch;
 }
 
@@ -34,7 +34,7 @@ void touches_free(struct touches *touches)
     for (size_t i = 0; i < touches->count; i++)
         free(touches->items[i].mask);
     free(touches->items);
-    *touches = (struct touches){0};
+    *touches = (struct touches){};
 }
 
 /* The first of its bytes from `byte` on. */

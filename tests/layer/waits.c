@@ -40,10 +40,10 @@ static cl_int wait_for_events(cl_uint count, const cl_event *events)
     if (call_fails("clWaitForEvents"))
         return INJECTED;
     for (cl_uint i = 0; i < count; i++) {
-        cl_command_queue queue = NULL;
+        cl_command_queue queue = nullptr;
         driver->clGetEventInfo(events[i], CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue,
-                               NULL);
-        if (queue && order_is_unflushed(events[i], NULL))
+                               nullptr);
+        if (queue && order_is_unflushed(events[i], nullptr))
             flush_implicitly(queue);
     }
     cl_int status = driver->clWaitForEvents(count, events);
@@ -62,7 +62,7 @@ static cl_int get_event_info(cl_event event, cl_event_info name, size_t size, vo
 {
     if (name != CL_EVENT_COMMAND_EXECUTION_STATUS || !value)
         return UNLESS_FAILING(clGetEventInfo, event, name, size, value, size_ret);
-    const bool is_stuck = !faults.idle_until_flushed && order_is_unflushed(event, NULL);
+    const bool is_stuck = !faults.idle_until_flushed && order_is_unflushed(event, nullptr);
     if (is_stuck && order_count_vain_poll(event) > MOST_VAIN_POLLS)
         return reject(CL_INVALID_EVENT, "polling a command that was not flushed");
     const cl_int status = driver->clGetEventInfo(event, name, size, value, size_ret);

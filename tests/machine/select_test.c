@@ -28,8 +28,8 @@ static void assert_selects(const char *selector, uint32_t first, const char *exp
 
 START_TEST(the_default_is_the_strongest_gpus_platform_else_one_cpu_driver)
 {
-    assert_selects(NULL, 0, "1/1 2/1 ");
-    assert_selects(NULL, 3, "3/1 ");
+    assert_selects(nullptr, 0, "1/1 2/1 ");
+    assert_selects(nullptr, 3, "3/1 ");
 }
 END_TEST
 
@@ -84,8 +84,8 @@ START_TEST(processes_share_out_every_choice)
     enum { MOST = 9 };
     const uint32_t choices = (uint32_t)_i / MOST + 1;
     const uint32_t processes = (uint32_t)_i % MOST + 1;
-    uint32_t users[MOST] = {0};
-    uint32_t promised[MOST] = {0};
+    uint32_t users[MOST] = {};
+    uint32_t promised[MOST] = {};
     for (uint32_t process = 0; process < processes; process++) {
         struct selection selection = {.count = choices};
         for (uint32_t i = 0; i < choices; i++)

@@ -98,9 +98,9 @@ static uint32_t draw_device(uint64_t *state, uint32_t width)
 
 START_TEST(sets_agree_with_booleans_and_are_canonical)
 {
-    struct machine machine = {0};
+    struct machine machine = {};
     ASSERT_OK(machine_resize(&machine, widths[_i]));
-    struct triple triples[SETS] = {0};
+    struct triple triples[SETS] = {};
     uint64_t state = (uint64_t)_i;
     for (int step = 0; step < STEPS; step++) {
         struct triple *const changed = &triples[random_between(&state, 0, SETS - 1)];
@@ -120,7 +120,7 @@ END_TEST
 
 START_TEST(a_device_past_the_last_is_not_valid)
 {
-    struct machine machine = {0};
+    struct machine machine = {};
     ASSERT_OK(machine_resize(&machine, _i ? 200 : 5));
     ck_assert(packed_is_valid(&machine, packed_of(&machine, machine.device_count - 1)));
     ck_assert(!packed_is_valid(&machine, packed_of(&machine, machine.device_count)));

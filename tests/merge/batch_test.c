@@ -45,7 +45,7 @@ START_TEST(members_see_their_own_range)
             cldag_node_set_local(
                 ADD_KERNEL(fixture, "observe",
                            cldag_range_of(shape + 1, (size_t)range[0], (size_t)range[1], 1),
-                           cldag_out(buffers[i], NULL)),
+                           cldag_out(buffers[i], nullptr)),
                 cldag_range_of(shape + 1, (size_t)local[0], (size_t)local[1], 1));
         }
         ASSERT_LAUNCHES(&fixture, 1, 0);
@@ -75,7 +75,7 @@ static cldag_buffer *add_record(const struct fixture *fixture, int number, cldag
     const char triple[8] = {0, 0, (char)number};
     const short pair[] = {0, (short)number};
     ADD_KERNEL(
-        *fixture, "record", CLDAG_RANGE(1), cldag_out(out, NULL), cldag_char((int8_t)-number),
+        *fixture, "record", CLDAG_RANGE(1), cldag_out(out, nullptr), cldag_char((int8_t)-number),
         cldag_uchar((uint8_t)(200 + number)), cldag_short((int16_t)-number),
         cldag_ushort((uint16_t)(60000 + number)), cldag_int(-number), cldag_uint((uint32_t)number),
         cldag_long(-number * (INT64_C(1) << 32)), cldag_ulong((uint64_t)number << 32),
@@ -139,7 +139,7 @@ static void take_turns(struct fixture *fixture)
     enum { LAST_OF_FIRST = 5 };
     cldag_buffer *buffers[BUFFERS];
     cldag_graph *graphs[GRAPHS];
-    int expected[BUFFERS] = {0};
+    int expected[BUFFERS] = {};
     for (size_t i = 0; i < BUFFERS; i++)
         buffers[i] = new_ints(fixture, WIDE);
     for (size_t i = 0; i < GRAPHS; i++)
@@ -225,9 +225,10 @@ START_TEST(launches_beside_a_batch_keep_their_order)
     cldag_buffer *const from = new_ints(&fixture, WIDE);
     for (size_t i = 1; i <= LONE; i++) {
         cldag_buffer *const to = new_ints(&fixture, WIDE);
-        cldag_node_set_local(i > LONE / 2 ? add_sum(&fixture, to, from, i, cldag_int(0))
-                                          : ADD_KERNEL(fixture, "smooth", CLDAG_RANGE(i),
-                                                       cldag_out(to, "[x]"), cldag_in(from, NULL)),
+        cldag_node_set_local(i > LONE / 2
+                                 ? add_sum(&fixture, to, from, i, cldag_int(0))
+                                 : ADD_KERNEL(fixture, "smooth", CLDAG_RANGE(i),
+                                              cldag_out(to, "[x]"), cldag_in(from, nullptr)),
                              CLDAG_RANGE(1));
     }
     ASSERT_LAUNCHES(&fixture, 1, LONE);

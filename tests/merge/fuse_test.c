@@ -115,7 +115,7 @@ START_TEST(one_group_reads_its_neighbours_and_returns_early)
     memcpy(expected[0], ramp, sizeof expected[0]);
     for (size_t step = 0; step < STEPS; step++) {
         ADD_KERNEL(fixture, "step", CLDAG_RANGE(ITEMS), cldag_out(buffers[(step + 1) % 2], "[x]"),
-                   cldag_in(buffers[step % 2], NULL), cldag_int(USED));
+                   cldag_in(buffers[step % 2], nullptr), cldag_int(USED));
         for (size_t i = 0; i < USED; i++)
             expected[(step + 1) % 2][i] = neighbours(expected[step % 2], USED, i);
     }

@@ -94,7 +94,7 @@ START_TEST(a_failure_names_the_nodes_and_puts_all_their_outputs_in_doubt)
     layer_set_faults((struct layer_faults){.failing_kernel = "cldag_merged"});
     ASSERT_REFUSED(&fixture, CLDAG_ERROR_DEVICE, "node 0 (kernel \"add\")",
                    "node 1 (kernel \"add\")");
-    layer_set_faults((struct layer_faults){0});
+    layer_set_faults((struct layer_faults){});
     assert_all(&fixture, buffers[0], WIDE, 0);
 
     /* The second member is the one that reads what is in doubt. */

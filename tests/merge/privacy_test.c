@@ -103,7 +103,7 @@ static enum privacy check_pair(uint64_t *seed)
 START_TEST(no_privacy_is_claimed_that_some_pair_of_items_breaks)
 {
     uint64_t seed = 1;
-    int claims[PRIVATE_TO_ITEMS + 1] = {0};
+    int claims[PRIVATE_TO_ITEMS + 1] = {};
     for (int trial = 0; trial < TRIALS; trial++)
         claims[check_pair(&seed)]++;
     for (size_t i = 0; i < COUNT_OF(claims); i++)

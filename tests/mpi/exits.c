@@ -6,15 +6,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int leave(void *user, void *const *arguments)
+static int leave(void *, void *const *)
 {
-    (void)user, (void)arguments;
     exit(7);
 }
 
 int main(void)
 {
-    cldag_context *const context = cldag_mpi_context_new(MPI_COMM_WORLD, NULL);
+    cldag_context *const context = cldag_mpi_context_new(MPI_COMM_WORLD, nullptr);
     if (fork() == 0)
         return 0;
     int status;
@@ -22,7 +21,7 @@ int main(void)
     if (wait(&status) < 0 || status != 0 || cldag_run(graph) != CLDAG_OK)
         return 1;
     (void)fputs("the child has exited\n", stderr);
-    cldag_node_pin(cldag_add_host(graph, leave, NULL), cldag_device_count(context) - 1);
+    cldag_node_pin(cldag_add_host(graph, leave, nullptr), cldag_device_count(context) - 1);
     (void)cldag_run(graph);
     return 1;
 }

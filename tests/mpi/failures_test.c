@@ -52,7 +52,7 @@ START_TEST(operators_and_directions_are_compared)
                        cldag_accumulate(result, operation));
         else
             ADD_KERNEL(fixture, "swap", CLDAG_RANGE(1), grid,
-                       is_odd_one() ? cldag_in(result, NULL) : cldag_out(result, NULL));
+                       is_odd_one() ? cldag_in(result, nullptr) : cldag_out(result, nullptr));
         ASSERT_ALL_REFUSED(&fixture, CLDAG_ERROR_ARGUMENT, "graphs of ranks 0 and 1 differ");
     }
     cldag_context_free(fixture.context);
@@ -86,11 +86,11 @@ END_TEST
 START_TEST(a_call_that_is_wrong_on_one_rank_is_refused_on_all)
 {
     struct fixture fixture = ranks_open();
-    unsigned cells[4] = {0};
+    unsigned cells[4] = {};
     ck_assert_int_eq(
         cldag_call(fixture.program, "swap", CLDAG_RANGE(1),
-                   cldag_array(cells, CLDAG_UINT, CLDAG_SHAPE(2), NULL),
-                   cldag_array(cells + 2 - is_odd_one(), CLDAG_UINT, CLDAG_SHAPE(2), NULL)),
+                   cldag_array(cells, CLDAG_UINT, CLDAG_SHAPE(2), nullptr),
+                   cldag_array(cells + 2 - is_odd_one(), CLDAG_UINT, CLDAG_SHAPE(2), nullptr)),
         CLDAG_ERROR_ARGUMENT);
     ASSERT_ERROR_SAYS("rank 1: the arrays of arguments 0 and 1 overlap");
     cldag_context_free(fixture.context);
@@ -125,9 +125,8 @@ static int fail_late(void *rank, void *const *arguments)
     return *(const int *)rank == 1 && *(const int *)arguments[0] == 20 ? 42 : 0;
 }
 
-static int cancel_on_one(void *rank, double fraction)
+static int cancel_on_one(void *rank, double)
 {
-    (void)fraction;
     return *(const int *)rank == 1;
 }
 
@@ -193,7 +192,7 @@ START_TEST(a_context_may_outlive_mpi)
     MPI_Finalize();
     ASSERT_REFUSED(&fixture, CLDAG_ERROR_DEVICE, "finalized");
     cldag_context_free(fixture.context);
-    ck_assert_ptr_null(cldag_mpi_context_new(MPI_COMM_WORLD, NULL));
+    ck_assert_ptr_null(cldag_mpi_context_new(MPI_COMM_WORLD, nullptr));
     ASSERT_ERROR_SAYS("finalized");
 }
 END_TEST

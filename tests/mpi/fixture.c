@@ -45,7 +45,7 @@ cldag_node *add_numbering(const struct fixture *fixture, cldag_buffer *grid, cld
 cldag_node *add_mixing(const struct fixture *fixture, cldag_graph *graph, cldag_buffer *grid,
                        cldag_buffer *spare)
 {
-    cldag_node *node = NULL;
+    cldag_node *node = nullptr;
     for (int step = 0; step < 2; step++)
         node = cldag_add_kernel(graph, fixture->program, "mix_rows", CLDAG_RANGE(COLUMNS, ROWS),
                                 cldag_in(step ? spare : grid, "[y-1..y+1 wrap][x]"),
@@ -66,7 +66,7 @@ void mix_serially(unsigned cells[CELLS])
 
 void assert_numbered(struct fixture *fixture, cldag_buffer *grid, unsigned offset)
 {
-    unsigned found[CELLS] = {0};
+    unsigned found[CELLS] = {};
     fixture_read(fixture, grid, found);
     ASSERT_EACH(i, CELLS, found[i] == i + offset);
 }

@@ -8,9 +8,9 @@
 START_TEST(too_low_a_thread_level_is_refused)
 {
     int level;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &level);
     ck_assert_int_eq(level, MPI_THREAD_FUNNELED);
-    ck_assert_ptr_null(cldag_mpi_context_new(MPI_COMM_WORLD, NULL));
+    ck_assert_ptr_null(cldag_mpi_context_new(MPI_COMM_WORLD, nullptr));
     ASSERT_ERROR_SAYS("MPI_THREAD_SERIALIZED");
 }
 END_TEST

@@ -21,13 +21,13 @@ START_TEST(no_rank_holds_a_whole_buffer_that_a_kernel_makes_and_one_rank_reads_b
     ck_assert_int_eq(unsetenv("CLDAG_CHECK"), 0);
     ck_assert(layer_is_loaded());
     cldag_buffer *const grid = new_grid(&fixture);
-    unsigned band[BAND][COLUMNS] = {{0}};
+    unsigned band[BAND][COLUMNS] = {{}};
     const bool is_reader = (size_t)own_rank() == last_device();
     add_numbering(&fixture, grid, cldag_uint(7));
     cldag_node_pin(
         cldag_add_download_box(fixture.graph, grid,
                                cldag_box_of(CLDAG_AT(FIRST, 1), CLDAG_SHAPE(BAND, COLUMNS - 1)),
-                               is_reader ? band : NULL, sizeof band[0], 0),
+                               is_reader ? band : nullptr, sizeof band[0], 0),
         last_device());
     ASSERT_OK(cldag_run(fixture.graph));
     ASSERT_EACH(i, is_reader ? BAND * COLUMNS : 0,
@@ -61,7 +61,7 @@ START_TEST(a_stencil_loop_gives_every_rank_the_serial_result)
     ck_assert(cldag_node_device_share(node, last_device()) > 0.2);
     double seconds = 0;
     if (own_rank() == 0) {
-        ASSERT_OK(cldag_predict(fixture.graph, NULL, 0, &seconds));
+        ASSERT_OK(cldag_predict(fixture.graph, nullptr, 0, &seconds));
         ck_assert(seconds > 0);
     }
     ASSERT_OK(cldag_run(fixture.graph));
@@ -80,7 +80,7 @@ START_TEST(the_ranks_may_have_more_devices_than_one_process)
         expected[i] = i;
     cldag_node_pin(add_numbering(&fixture, grid, cldag_uint(0)), 64);
     const size_t pins[] = {0, 63, (size_t)rank_count() * EACH - 1};
-    const cldag_node *node = NULL;
+    const cldag_node *node = nullptr;
     for (size_t i = 0; i < sizeof pins / sizeof *pins; i++) {
         cldag_graph *const body = cldag_graph_new(fixture.context);
         node = add_mixing(&fixture, body, grid, spare);
@@ -113,7 +113,7 @@ static struct decay decay_on(const struct fixture *fixture)
     cldag_add_kernel(body, fixture->program, "shrink", CLDAG_RANGE(COUNT),
                      cldag_inout(values, "[x]", "[x]"));
     cldag_add_reduce(body, sum, CLDAG_SUM, values);
-    struct decay decay = {0};
+    struct decay decay = {};
     cldag_add_upload(fixture->graph, values, start);
     cldag_add_reduce(fixture->graph, sum, CLDAG_SUM, values);
     const cldag_node *const loop = cldag_add_while(fixture->graph, cldag_above(sum, 1), body, 1000);
@@ -142,10 +142,10 @@ START_TEST(a_pinned_upload_needs_the_array_of_one_rank_alone)
     static unsigned cells[CELLS];
     for (unsigned i = 0; i < CELLS; i++)
         cells[i] = i + 3;
-    cldag_node_pin(cldag_add_upload(fixture.graph, grid, own_rank() == 1 ? cells : NULL), 1);
+    cldag_node_pin(cldag_add_upload(fixture.graph, grid, own_rank() == 1 ? cells : nullptr), 1);
     assert_numbered(&fixture, grid, 3);
 
-    cldag_add_download(fixture.graph, grid, own_rank() == 1 ? NULL : cells);
+    cldag_add_download(fixture.graph, grid, own_rank() == 1 ? nullptr : cells);
     ASSERT_REFUSED(&fixture, CLDAG_ERROR_ARGUMENT, "rank 1: node 0 (download)", "NULL");
     cldag_context_free(fixture.context);
 }
@@ -164,7 +164,7 @@ START_TEST(a_host_node_runs_on_every_rank_unless_it_is_pinned)
 {
     struct fixture fixture = ranks_open();
     cldag_buffer *const grid = new_grid(&fixture);
-    int calls[2] = {0};
+    int calls[2] = {};
     add_numbering(&fixture, grid, cldag_uint(0));
     cldag_add_host(fixture.graph, raise_cells, &calls[0], grid);
     cldag_node_pin(cldag_add_host(fixture.graph, raise_cells, &calls[1], grid), 1);
@@ -179,7 +179,7 @@ END_TEST
 static int note_time(void *seconds, void *const *arguments)
 {
     struct timespec time = {.tv_nsec = *(const int *)arguments[0] * 1000000L};
-    nanosleep(&time, NULL);
+    nanosleep(&time, nullptr);
     clock_gettime(CLOCK_MONOTONIC, &time);
     *(double *)seconds = (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
     return 0;

@@ -30,7 +30,7 @@ static void add_work(struct fixture *fixture, struct results *results)
     add_numbering(fixture, grid, cldag_uint(0));
     cldag_add_fill(fixture->graph, sum, cldag_uint(1));
     cldag_add_while(fixture->graph, cldag_nonzero(sum), body, ROUNDS);
-    cldag_add_host(fixture->graph, keep_sum, &results->sum, cldag_in(sum, NULL));
+    cldag_add_host(fixture->graph, keep_sum, &results->sum, cldag_in(sum, nullptr));
     cldag_add_barrier(fixture->graph);
     cldag_add_download(fixture->graph, grid, results->cells);
     cldag_graph_free(body);
@@ -61,18 +61,18 @@ static int largest_among_ranks(int own)
 static bool run_with_fault(struct fixture *fixture, struct layer_faults faults,
                            const struct results *expected)
 {
-    struct results found = {0};
+    struct results found = {};
     add_work(fixture, &found);
     layer_set_faults(faults);
     const cldag_status status = cldag_run(fixture->graph);
-    const bool is_reached = largest_among_ranks(layer_failure().function != NULL);
-    layer_set_faults((struct layer_faults){0});
+    const bool is_reached = largest_among_ranks(layer_failure().function != nullptr);
+    layer_set_faults((struct layer_faults){});
     ck_assert_uint_eq(layer_in_flight(), 0);
     ck_assert_int_eq(largest_among_ranks((int)status), status);
     if (status != CLDAG_OK) {
         ck_assert_msg(is_reached, "%s", cldag_last_error());
         assert_one_message();
-        found = (struct results){0};
+        found = (struct results){};
         ASSERT_OK(cldag_run(fixture->graph));
     }
     ck_assert(memcmp(&found, expected, sizeof found) == 0);
@@ -83,7 +83,7 @@ static bool run_with_fault(struct fixture *fixture, struct layer_faults faults,
 START_TEST(a_fault_on_one_rank_fails_all_or_none_and_a_second_try_is_right)
 {
     const char *const given = getenv("CLDAG_TEST_STRIDE");
-    const size_t stride = given ? strtoul(given, NULL, 10) : DEFAULT_STRIDE;
+    const size_t stride = given ? strtoul(given, nullptr, 10) : DEFAULT_STRIDE;
     ck_assert_uint_gt(stride, 0);
     struct results expected;
     work_serially(&expected);
@@ -91,11 +91,11 @@ START_TEST(a_fault_on_one_rank_fails_all_or_none_and_a_second_try_is_right)
     test_without_guard();
     struct fixture fixture = ranks_open();
     ck_assert(layer_is_loaded());
-    ck_assert(!run_with_fault(&fixture, (struct layer_faults){0}, &expected));
+    ck_assert(!run_with_fault(&fixture, (struct layer_faults){}, &expected));
     for (int way = 0; way < 2 * rank_count(); way++) {
         size_t number = 1;
         for (bool is_reached = true; is_reached; number += stride) {
-            struct layer_faults faults = {0};
+            struct layer_faults faults = {};
             if (own_rank() == way / 2)
                 *(way % 2 ? &faults.failing_command : &faults.failing_call) = number;
             is_reached = run_with_fault(&fixture, faults, &expected);

@@ -21,7 +21,7 @@ static void start(void)
     MPI_Initialized(&is_started);
     if (is_started)
         return;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
     ck_assert_int_eq(atexit(finalize), 0);
 }
 

@@ -99,12 +99,12 @@ static inline void build_arguments(struct sample *s)
     ASSERT_OK(footprint_parse("[0]", &scope, &s->first));
     ASSERT_OK(footprint_parse("[*]", &scope, &s->all));
     struct task_argument *const arguments = s->arguments;
-    arguments[STEP_FLAG] = argument(FLAG, NULL, s->first);
+    arguments[STEP_FLAG] = argument(FLAG, nullptr, s->first);
     arguments[STEP_INDEX] = arguments[SCATTER_VALUE] = task_argument_none();
     arguments[SCATTER_DATA] = arguments[FUNCTION_DATA] = arguments[MERGE_DATA] =
         argument(DATA, s->all, s->all);
-    arguments[CLEAR_PRIVATE] = argument(PRIVATE, NULL, s->all);
-    arguments[MERGE_PRIVATE] = argument(PRIVATE, s->all, NULL);
+    arguments[CLEAR_PRIVATE] = argument(PRIVATE, nullptr, s->all);
+    arguments[MERGE_PRIVATE] = argument(PRIVATE, s->all, nullptr);
     arguments[STEP_FLAG].discards = arguments[CLEAR_PRIVATE].discards = true;
     arguments[STEP_INDEX].loop = THEN;
     arguments[SCATTER_DATA].privates = PRIVATE;

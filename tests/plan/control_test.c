@@ -12,7 +12,7 @@ static void judge(const char *words, int at_line)
 
 /* Each applies its edits to a fresh sample. */
 #define REFUSED(words, ...) (sample_build(&s), __VA_ARGS__, judge(words, __LINE__))
-#define ACCEPTED(...) REFUSED(NULL, __VA_ARGS__)
+#define ACCEPTED(...) REFUSED(nullptr, __VA_ARGS__)
 
 /* The instruction keeps its waits, and its lane if it has one. */
 static void do_nothing_at(uint32_t index)
@@ -118,7 +118,7 @@ START_TEST(mirrors_must_be_filled_and_sent_back)
     REFUSED("for another node", s.arguments[SCATTER_VALUE].mirror = TESTED);
     REFUSED("mirror 5 is never uploaded",
             s.code[PUT_DATA].box = s.data[SEND_DATA].range = line(0, 7));
-    ACCEPTED(do_nothing_at(GET_DATA), s.arguments[FUNCTION_DATA].reads = NULL,
+    ACCEPTED(do_nothing_at(GET_DATA), s.arguments[FUNCTION_DATA].reads = nullptr,
              s.arguments[FUNCTION_DATA].discards = true);
 }
 END_TEST
@@ -135,7 +135,7 @@ END_TEST
 /* The merge stands between the call and its upload, where the data is still as it was. */
 static void read_after_the_call(void)
 {
-    s.arguments[MERGE_DATA].writes = NULL;
+    s.arguments[MERGE_DATA].writes = nullptr;
     put(&s, DO_MERGE, OP_COPY, COMPUTE_0, FETCH_DATA);
     put(&s, GET_DATA, OP_CALL, CALLS, FUNCTION);
     put(&s, CALL, OP_LAUNCH, COMPUTE_0, MERGE);

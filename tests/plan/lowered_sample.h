@@ -104,7 +104,7 @@ static inline void build_tasks(struct sample *s)
     const struct footprint_scope scope = cube_scope(1, LENGTH, LENGTH);
     for (int i = 0; i < FOOTPRINTS; i++)
         ASSERT_OK(footprint_parse(texts[i], &scope, &s->footprints[i]));
-    s->arguments[SOURCE] = argument(SOURCE, s->footprints[NEIGHBOURS], NULL);
+    s->arguments[SOURCE] = argument(SOURCE, s->footprints[NEIGHBOURS], nullptr);
     s->arguments[GRID] = argument(GRID, s->footprints[OWN], s->footprints[OWN]);
     s->tasks[UPLOAD] = (struct task){TASK_UPLOAD, .buffer = SOURCE, .host = INPUT};
     s->tasks[REPEAT] = (struct task){TASK_REPEAT, .times = 1000};

@@ -5,7 +5,7 @@ static struct sample s;
 
 static void judge(const char *words, int at_line)
 {
-    assert_verdict(plan_verify(&s.plain, &s.machine), NULL, __FILE__, at_line);
+    assert_verdict(plan_verify(&s.plain, &s.machine), nullptr, __FILE__, at_line);
     const cldag_status status = plan_verify_lowered(&s.plain, &s.lowered, &s.machine);
     sample_free(&s);
     assert_verdict(status, words, __FILE__, at_line);
@@ -13,7 +13,7 @@ static void judge(const char *words, int at_line)
 
 /* Each applies its edits to a fresh sample. */
 #define REFUSED(words, ...) (sample_build(&s, NO_INDEX), __VA_ARGS__, judge(words, __LINE__))
-#define ACCEPTED(...) REFUSED(NULL, __VA_ARGS__)
+#define ACCEPTED(...) REFUSED(nullptr, __VA_ARGS__)
 
 /* The instruction keeps its lane and its waits. */
 static void drop(uint32_t index)
@@ -97,7 +97,7 @@ END_TEST
 
 static void overwrite_the_grid(void)
 {
-    s.arguments[GRID].reads = NULL;
+    s.arguments[GRID].reads = nullptr;
     s.arguments[GRID].discards = true;
 }
 

@@ -104,10 +104,10 @@ static inline void build_tasks(struct sample *s)
     const struct footprint_scope scope = cube_scope(1, LENGTH, LENGTH);
     for (int i = 0; i < FOOTPRINTS; i++)
         ASSERT_OK(footprint_parse(texts[i], &scope, &s->footprints[i]));
-    s->arguments[0] = argument(GRID, s->footprints[NEIGHBOURS], NULL);
-    s->arguments[1] = argument(BLURRED, NULL, s->footprints[OWN]);
-    s->arguments[2] = argument(BLURRED, s->footprints[OWN], NULL);
-    s->arguments[3] = argument(GRID, NULL, s->footprints[OWN]);
+    s->arguments[0] = argument(GRID, s->footprints[NEIGHBOURS], nullptr);
+    s->arguments[1] = argument(BLURRED, nullptr, s->footprints[OWN]);
+    s->arguments[2] = argument(BLURRED, s->footprints[OWN], nullptr);
+    s->arguments[3] = argument(GRID, nullptr, s->footprints[OWN]);
     s->tasks[UPLOAD] = (struct task){TASK_UPLOAD, .buffer = GRID, .host = INPUT};
     s->tasks[BLUR] = (struct task){TASK_KERNEL, .dimensions = 1, .argument_count = 2};
     s->tasks[BACK] = s->tasks[BLUR];

@@ -12,7 +12,7 @@ static void judge(const char *words, int at_line)
 
 /* Each applies its edits to a fresh sample. */
 #define REFUSED(words, ...) (sample_build(&s, NO_INDEX), __VA_ARGS__, judge(words, __LINE__))
-#define ACCEPTED(...) REFUSED(NULL, __VA_ARGS__)
+#define ACCEPTED(...) REFUSED(nullptr, __VA_ARGS__)
 
 /* The instruction keeps its place and its waits. */
 static void do_nothing_at(uint32_t index)
@@ -201,7 +201,7 @@ static void fetch_halo_after_the_write(void)
 /* Device 0 makes both launches that copy back, and the second reads what the first wrote. */
 static void read_own_write(void)
 {
-    s.arguments[2] = argument(GRID, s.footprints[NEIGHBOURS], NULL);
+    s.arguments[2] = argument(GRID, s.footprints[NEIGHBOURS], nullptr);
     s.data[BACK].range = line(0, 4);
     s.code[BACK_0].box = line(0, 2);
     s.code[BACK_1].box = line(2, 4);

@@ -8,7 +8,6 @@
 #include "random/item.h"
 
 #include <cldag.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* The first buffers are scalars: two uints, and a uint or a float. */

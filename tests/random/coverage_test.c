@@ -75,7 +75,7 @@ static void note_step(struct drawn *drawn, const struct random_case *script,
 START_TEST(the_seeds_have_every_step_node_footprint_and_event_but_a_nan)
 {
     static struct random_case script;
-    struct drawn drawn = {0};
+    struct drawn drawn = {};
     for (int seed = 0; seed < USUAL_SEEDS; seed++) {
         generate_case(seed, false, &script);
         drawn.events |= model_events(&script);

@@ -37,7 +37,7 @@ static void add_subscript(struct text *text, const struct subscript *subscript, 
 static char *footprint_text(const struct case_buffer *buffer, const struct pattern *first,
                             const struct pattern *second)
 {
-    struct text text = {0};
+    struct text text = {};
     for (int t = 0; t < first->count + second->count; t++) {
         const struct subscript *const term =
             t < first->count ? first->terms[t] : second->terms[t - first->count];
@@ -52,7 +52,7 @@ static char *footprint_text(const struct case_buffer *buffer, const struct patte
 
 char *declare_box(const struct case_buffer *buffer, const struct case_box *box)
 {
-    struct text text = {0};
+    struct text text = {};
     for (int d = 0; d < buffer->dimensions; d++)
         text_format(&text, "[%d..%d]", box->origin[d], box->origin[d] + box->size[d] - 1);
     char *finished;

@@ -4,8 +4,6 @@
 
 #include "support/random.h"
 
-#include <stdbool.h>
-
 static inline short draw(uint64_t *state, int low, int high)
 {
     return (short)random_between(state, low, high);

@@ -65,7 +65,7 @@ static void draw_buffers(struct generator *generator)
 
 static bool every_run_is_short(const struct generator *generator)
 {
-    int executions[CASE_GRAPHS] = {0};
+    int executions[CASE_GRAPHS] = {};
     for (int graph = 0; graph < CASE_GRAPHS; graph++) {
         for (int i = 0; i < generator->node_counts[graph]; i++) {
             const struct case_node *const node = &generator->script->nodes[graph][i];

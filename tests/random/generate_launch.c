@@ -244,7 +244,7 @@ static void settle_operands(uint64_t *state, const struct random_case *script,
 void generate_launch(uint64_t *state, const struct random_case *script, struct case_launch *launch)
 {
     do {
-        launch->table = (struct table){0};
+        launch->table = (struct table){};
         launch->kernel = (enum case_kernel)(one_in(state, 4) ? draw(state, 1, KERNEL_BY_EXCHANGE)
                                                              : KERNEL_BY_IDS);
         launch->k = draw(state, -2, 5);

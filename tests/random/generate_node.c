@@ -102,9 +102,8 @@ int draw_host_offset(struct generator *generator, const struct case_transfer *tr
 /* Each of these fills in a node for a graph, or says that it cannot. */
 typedef bool node_drawer(struct generator *generator, int graph, struct case_node *node);
 
-static bool draw_transfer(struct generator *generator, int graph, struct case_node *node)
+static bool draw_transfer(struct generator *generator, int, struct case_node *node)
 {
-    (void)graph;
     uint64_t *const state = &generator->state;
     struct case_transfer *const transfer = &node->transfer;
     *transfer = whole_transfer(generator->script, draw_buffer(generator, 4));
@@ -186,9 +185,8 @@ static bool draw_copy(struct generator *generator, int graph, struct case_node *
            draw_value(generator, graph, CLDAG_UINT, &copy->value);
 }
 
-static bool draw_reduction(struct generator *generator, int graph, struct case_node *node)
+static bool draw_reduction(struct generator *generator, int, struct case_node *node)
 {
-    (void)graph;
     uint64_t *const state = &generator->state;
     const struct random_case *const script = generator->script;
     struct case_reduction *const reduction = &node->reduction;
@@ -258,7 +256,7 @@ static const struct {
                   [CASE_KERNEL] = {13, draw_launch},  [CASE_HOST] = {3, draw_launch},
                   [CASE_FILL] = {2, draw_fill},       [CASE_COPY] = {4, draw_copy},
                   [CASE_NATIVE] = {3, draw_copy},     [CASE_REDUCE] = {5, draw_reduction},
-                  [CASE_BARRIER] = {1, NULL},         [CASE_REPEAT] = {5, draw_block},
+                  [CASE_BARRIER] = {1, nullptr},      [CASE_REPEAT] = {5, draw_block},
                   [CASE_WHILE] = {4, draw_block},     [CASE_IF] = {4, draw_block}};
 
 bool generate_node(struct generator *generator, int graph, struct case_node *node)

@@ -96,16 +96,15 @@ static void measure(struct world *world, const struct costs *costs)
 }
 
 /* `user` is the first byte of the host memory that is. */
-static bool is_pinned(const void *user, const void *host, size_t bytes)
+static bool is_pinned(const void *user, const void *host, size_t)
 {
-    (void)bytes;
     return host >= user;
 }
 
 /* Leaves each device a little less than the plan uses, in all or in one allocation. */
 static void tighten(struct machine *machine, const struct plan *plan, bool is_in_all)
 {
-    uint64_t used[MOST_SQUEEZED] = {0};
+    uint64_t used[MOST_SQUEEZED] = {};
     ARRAY_EACH (const struct store, store, &plan->stores) {
         if (store_is_on_host(store) || store->kind == STORE_WINDOW)
             continue;
@@ -156,7 +155,7 @@ static void check_plan(struct world *world, const struct player *player, const c
                                             .is_repeated = one_in(&world->state, 2),
                                             .merges = player->script->is_mergeable,
                                             .is_pinned =
-                                                one_in(&world->state, 4) ? is_pinned : NULL,
+                                                one_in(&world->state, 4) ? is_pinned : nullptr,
                                             .user = player->host + player->script->host_bytes / 2};
     struct plan plan;
     const cldag_status status = compile(&graph->graph, machine, &options, &plan);

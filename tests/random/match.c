@@ -30,7 +30,7 @@ static void check_wrapped(const struct player *player, const struct model *model
     const int bytes = case_buffer_bytes(&player->script->buffers[buffer]);
     unsigned char *const found = malloc((size_t)bytes);
     ck_assert_int_eq(clEnqueueReadBuffer(player->queue, player->memory[buffer], CL_TRUE, 0,
-                                         (size_t)bytes, found, 0, NULL, NULL),
+                                         (size_t)bytes, found, 0, nullptr, nullptr),
                      CL_SUCCESS);
     check_bytes(player->script->seed, step, "wrapped", found, model->buffers[buffer], bytes);
     free(found);
@@ -174,7 +174,7 @@ struct match *match_open(cldag_context *context, cldag_program *program, int see
         ASSERT_OK(cldag_run(tables));
         cldag_graph_free(tables);
     }
-    match->squatter = guise & SMALL_MEMORY ? make_squatter(context) : NULL;
+    match->squatter = guise & SMALL_MEMORY ? make_squatter(context) : nullptr;
     return match;
 }
 

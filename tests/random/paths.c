@@ -79,7 +79,7 @@ unsigned paths_of(const struct plan *plan, const struct machine *machine)
 {
     unsigned paths = 0;
     int depth = 0;
-    device_set launched = {0};
+    device_set launched = {};
     uint32_t last_kernel = 0; /* of the user's, outside all loops */
     ARRAY_EACH (const struct instruction, instruction, &plan->instructions) {
         const enum operation operation = instruction->operation;
@@ -95,7 +95,7 @@ unsigned paths_of(const struct plan *plan, const struct machine *machine)
         if (operation == OP_LAUNCH && plan->tasks.items[instruction->task].parent == NO_INDEX)
             last_kernel = instruction->task;
         if (instruction->starts_task)
-            launched = (device_set){0};
+            launched = (device_set){};
         if (operation == OP_LAUNCH)
             paths |= paths_of_launch(plan, instruction, &launched);
         if (operation == OP_COPY)

@@ -14,7 +14,7 @@ cldag_program *player_program(cldag_context *context, bool is_mergeable)
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s/tests/random/kernels.cl", root);
     cldag_program *const program =
-        cldag_program_from_file(context, path, is_mergeable ? "-DMERGEABLE" : NULL);
+        cldag_program_from_file(context, path, is_mergeable ? "-DMERGEABLE" : nullptr);
     ck_assert_msg(program, "%.2000s", cldag_last_error());
     return program;
 }
@@ -33,10 +33,10 @@ static cldag_buffer *make_buffer(struct player *player, cldag_context *context, 
     const struct driver *const driver = &context->runner.driver;
     if (!player->queue)
         player->queue =
-            clCreateCommandQueue(driver->domains[0].context, driver->devices[0].id, 0, NULL);
+            clCreateCommandQueue(driver->domains[0].context, driver->devices[0].id, 0, nullptr);
     ck_assert_ptr_nonnull(player->queue);
     player->memory[index] = clCreateBuffer(driver->domains[0].context, CL_MEM_READ_WRITE,
-                                           (size_t)case_buffer_bytes(buffer), NULL, NULL);
+                                           (size_t)case_buffer_bytes(buffer), nullptr, nullptr);
     return cldag_buffer_wrap(context, player->memory[index], buffer->type, shape);
 }
 
@@ -77,7 +77,7 @@ static void free_program(struct player *player)
 {
     if (player->owns_program)
         cldag_program_free(player->program);
-    player->program = NULL;
+    player->program = nullptr;
 }
 
 void player_close(struct player *player)
@@ -107,7 +107,7 @@ static void scribble(const struct player *player, int seed)
         const int bytes = case_buffer_bytes(&script->buffers[i]);
         case_scribble(script, seed + 1 + i, player->host, bytes);
         ck_assert_int_eq(clEnqueueWriteBuffer(player->queue, player->memory[i], CL_TRUE, 0,
-                                              (size_t)bytes, player->host, 0, NULL, NULL),
+                                              (size_t)bytes, player->host, 0, nullptr, nullptr),
                          CL_SUCCESS);
         ck_assert_int_eq(clFinish(player->queue), CL_SUCCESS);
     }
@@ -142,11 +142,11 @@ void player_step(struct player *player, const struct step *step)
         break;
     case STEP_FREE_BUFFER:
         cldag_buffer_free(player->buffers[step->value]);
-        player->buffers[step->value] = NULL;
+        player->buffers[step->value] = nullptr;
         break;
     case STEP_FREE_GRAPH:
         cldag_graph_free(player->graphs[step->graph]);
-        player->graphs[step->graph] = NULL;
+        player->graphs[step->graph] = nullptr;
         break;
     case STEP_FREE_PROGRAM:
         free_program(player);

@@ -28,10 +28,10 @@ int player_call_native(void *user, const cldag_native *native)
             clEnqueueCopyBuffer(native->queue, native->memory[1], native->memory[0],
                                 (size_t)case_box_byte(from, &move->from_box, i),
                                 (size_t)case_box_byte(to, &move->to_box, i),
-                                (size_t)run * (size_t)to->element_size, 0, NULL, NULL);
+                                (size_t)run * (size_t)to->element_size, 0, nullptr, nullptr);
         if (status != CL_SUCCESS)
             return status;
     }
     return clEnqueueFillBuffer(native->queue, native->memory[0], native->values[2], 1,
-                               (size_t)case_box_byte(to, &move->to_box, 0), 1, 0, NULL, NULL);
+                               (size_t)case_box_byte(to, &move->to_box, 0), 1, 0, nullptr, nullptr);
 }

@@ -54,7 +54,7 @@ static cldag_node *add_kernel(const struct player *player, cldag_graph *graph,
         graph, player->program, names[launch->kernel],
         cldag_range_of(dimensions, (size_t)range[0], (size_t)range[1], (size_t)range[2]),
         arguments[0], arguments[1], arguments[2],
-        table ? cldag_in(table, NULL) : cldag_bytes(&launch->table, sizeof launch->table),
+        table ? cldag_in(table, nullptr) : cldag_bytes(&launch->table, sizeof launch->table),
         cldag_bytes(range, sizeof range), cldag_int(launch->k), arguments[OPERANDS]);
     if (local[0] > 0)
         cldag_node_set_local(
@@ -186,7 +186,7 @@ cldag_node *player_add(struct player *player, int graph, int position)
                                (size_t)block->times);
     case CASE_IF:
         return cldag_add_if(graphs[graph], condition_of(player, block), graphs[block->body],
-                            block->otherwise == NO_GRAPH ? NULL : graphs[block->otherwise]);
+                            block->otherwise == NO_GRAPH ? nullptr : graphs[block->otherwise]);
     }
-    return NULL;
+    return nullptr;
 }

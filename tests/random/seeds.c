@@ -7,7 +7,7 @@
 int seeds_number_in(const char *variable, int otherwise)
 {
     const char *const value = getenv(variable);
-    return value && *value ? (int)strtol(value, NULL, 10) : otherwise;
+    return value && *value ? (int)strtol(value, nullptr, 10) : otherwise;
 }
 
 struct seeds seeds_chosen(int default_count)

@@ -2,8 +2,6 @@
 #ifndef CLDAG_TESTS_RANDOM_SEEDS_H
 #define CLDAG_TESTS_RANDOM_SEEDS_H
 
-#include <stdbool.h>
-
 enum { USUAL_SEEDS = 240 }; /* of the cases that are run without merging */
 
 struct seeds {

@@ -28,7 +28,7 @@ static const json_t *find(const json_t *drawing, const char *title)
             return object;
     }
     ck_abort_msg("nothing is called \"%s\"", title);
-    return NULL;
+    return nullptr;
 }
 
 static bool holds(const json_t *drawing, const char *cluster, const char *title)
@@ -47,7 +47,8 @@ static const json_t *end_of(const json_t *drawing, const json_t *edge, const cha
 }
 
 /* Asserts that the edges are just these, each written "from > to: label". Frees the drawing. */
-#define ASSERT_EDGES(drawing, ...) assert_edges(drawing, (const char *const[]){__VA_ARGS__, NULL})
+#define ASSERT_EDGES(drawing, ...)                                                                 \
+    assert_edges(drawing, (const char *const[]){__VA_ARGS__, nullptr})
 static void assert_edges(json_t *drawing, const char *const *expected)
 {
     const json_t *const edges = json_object_get(drawing, "edges");
@@ -88,7 +89,7 @@ START_TEST(shapes_are_kinds_and_colours_are_devices)
     cldag_node_pin(add_step(&fixture, fixture.graph, buffer, "on 0"), 0);
     cldag_node_pin(add_step(&fixture, fixture.graph, buffer, "on 1"), 1);
     add_step(&fixture, fixture.graph, buffer, "on both");
-    cldag_add_host(fixture.graph, answer, NULL, cldag_in(buffer, NULL));
+    cldag_add_host(fixture.graph, answer, nullptr, cldag_in(buffer, nullptr));
     json_t *const drawing = draw_and_close(fixture);
     ck_assert_str_eq(json_text(find(drawing, "upload buffer 0"), "shape"), "ellipse");
     ck_assert_str_eq(json_text(find(drawing, "on 1"), "shape"), "box");
@@ -133,8 +134,8 @@ START_TEST(edges_give_their_cause)
     named(add_rotation(&fixture, graph, c, a), "reuse");
     cldag_node *const again = named(add_rotation(&fixture, graph, c, b), "redo");
     named(cldag_add_download(graph, c, values), "store");
-    cldag_node_after(named(cldag_add_host(graph, answer, NULL, cldag_int(0)), "call"), again);
-    named(cldag_add_host(graph, answer, NULL, cldag_int(0)), "recall");
+    cldag_node_after(named(cldag_add_host(graph, answer, nullptr, cldag_int(0)), "call"), again);
+    named(cldag_add_host(graph, answer, nullptr, cldag_int(0)), "recall");
     cldag_add_barrier(graph);
     add_step(&fixture, graph, new_ints(&fixture, N), "last");
     ASSERT_EDGES(draw_and_close(fixture), "load > turn: reads a", "turn > reuse: overwrites a",
@@ -154,7 +155,7 @@ START_TEST(edges_follow_elements_and_not_buffers)
                                  cldag_int(0)),
               i ? "high" : "low");
     add_step(&fixture, fixture.graph, a, "step");
-    named(cldag_add_host(fixture.graph, answer, NULL, cldag_in(a, NULL)), "all");
+    named(cldag_add_host(fixture.graph, answer, nullptr, cldag_in(a, nullptr)), "all");
     ASSERT_EDGES(draw_and_close(fixture), "low > step: reads a", "step > all: reads a",
                  "high > all: reads a");
 }
@@ -181,7 +182,7 @@ START_TEST(branches_may_be_skipped_and_never_meet)
                                      cldag_graph_new(fixture.context)};
     add_step(&fixture, branches[0], a, "yes");
     add_step(&fixture, branches[1], a, "no");
-    named(cldag_add_host(fixture.graph, answer, NULL, cldag_out(flag, NULL)), "decide");
+    named(cldag_add_host(fixture.graph, answer, nullptr, cldag_out(flag, nullptr)), "decide");
     cldag_add_if(fixture.graph, cldag_above(flag, 0.5), branches[0], branches[1]);
     add_step(&fixture, fixture.graph, a, "then");
     json_t *const drawing = draw_and_close(fixture);
@@ -238,5 +239,5 @@ Suite *test_suite(void)
               a_loop_is_a_cluster_with_edges_between_iterations,
               branches_may_be_skipped_and_never_meet, large_and_many_graphs_say_what_is_left_out,
               a_graph_is_drawn_once_as_it_last_was),
-        NULL);
+        nullptr);
 }

@@ -30,7 +30,7 @@ static const char *find_name(const json_t *list, const json_t *event, const char
             return json_text(json_object_get(other, "args"), "name");
     }
     ck_abort_msg("\"%s\" has no %s", json_text(event, "name"), what);
-    return NULL;
+    return nullptr;
 }
 
 static int by_place(const void *a, const void *b)

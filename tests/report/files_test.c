@@ -20,8 +20,8 @@ static const char *captured(void)
 static struct fixture open_plain(void)
 {
     cldag_context *const context = test_context(1, "auto", "auto");
-    const struct fixture fixture = {context, NULL, cldag_graph_new(context)};
-    cldag_add_host(fixture.graph, answer, NULL, cldag_int(0));
+    const struct fixture fixture = {context, nullptr, cldag_graph_new(context)};
+    cldag_add_host(fixture.graph, answer, nullptr, cldag_int(0));
     return fixture;
 }
 
@@ -133,16 +133,15 @@ START_TEST(calls_cover_the_runs_between_them_and_leave_variables_alone)
     ASSERT_OK(cldag_report_end(fixture.context));
     ck_assert_int_eq(runs_in("some.json"), 2);
     capture_stderr();
-    report_run(&fixture, CLDAG_REPORT_STATS, NULL);
+    report_run(&fixture, CLDAG_REPORT_STATS, nullptr);
     ASSERT_MATCHES(captured(), "^cldag: 1 run ");
     cldag_context_free(fixture.context);
     ck_assert_int_eq(runs_in("all.json"), 4);
 }
 END_TEST
 
-static int switch_reports(void *context, void *const *arguments)
+static int switch_reports(void *context, void *const *)
 {
-    (void)arguments;
     return cldag_report_end(context) != CLDAG_OK ||
            cldag_report_begin(context, CLDAG_REPORT_TRACE, "later.json") != CLDAG_OK;
 }
@@ -187,8 +186,8 @@ START_TEST(a_wrong_call_fails_and_spoils_nothing)
     cldag_context *const context = fixture.context;
     ck_assert_int_eq(cldag_report_begin(context, (cldag_report_kind)0, "x"), CLDAG_ERROR_ARGUMENT);
     ck_assert_int_eq(cldag_report_begin(context, CLDAG_REPORT_DOT, ""), CLDAG_ERROR_FILE);
-    ck_assert_int_eq(cldag_report_begin(NULL, CLDAG_REPORT_DOT, "x"), CLDAG_ERROR_ARGUMENT);
-    ck_assert_int_eq(cldag_report_end(NULL), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_report_begin(nullptr, CLDAG_REPORT_DOT, "x"), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_report_end(nullptr), CLDAG_ERROR_ARGUMENT);
     ck_assert_int_eq(cldag_report_begin(context, CLDAG_REPORT_TRACE, "x.PNG"),
                      CLDAG_ERROR_ARGUMENT);
     ASSERT_ERROR_SAYS("an .svg file for a picture");
@@ -215,5 +214,5 @@ Suite *test_suite(void)
                               a_run_counts_only_where_it_is_seen_whole,
                               a_wrong_variable_fails_the_context,
                               a_wrong_call_fails_and_spoils_nothing),
-                        NULL);
+                        nullptr);
 }

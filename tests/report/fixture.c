@@ -62,10 +62,9 @@ void add_ring(const struct fixture *fixture, size_t times)
     cldag_add_download(fixture->graph, u, after);
 }
 
-int answer(void *user, void *const *arguments)
+int answer(void *user, void *const *)
 {
-    (void)arguments;
-    return user != NULL;
+    return user != nullptr;
 }
 
 const char *file_text(const char *path)
@@ -91,9 +90,9 @@ const char *output_of(const char *const *command)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "output", FLAGS, 0600);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "errors", FLAGS, 0600);
-    ck_assert_msg(posix_spawnp(&child, *command, &actions, NULL, (char *const *)command, environ) ==
-                      0,
-                  "cannot start %s; ./quickstart check installs it", *command);
+    ck_assert_msg(
+        posix_spawnp(&child, *command, &actions, nullptr, (char *const *)command, environ) == 0,
+        "cannot start %s; ./quickstart check installs it", *command);
     posix_spawn_file_actions_destroy(&actions);
     ck_assert_int_eq(waitpid(child, &status, 0), child);
     ck_assert_msg(status == 0 && !*file_text("errors"), "%s: %.1000s", *command,
@@ -134,7 +133,7 @@ bool matches(const char *text, const char *pattern)
 {
     regex_t compiled;
     ck_assert_int_eq(regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB), 0);
-    const bool is_found = regexec(&compiled, text, 0, NULL, 0) == 0;
+    const bool is_found = regexec(&compiled, text, 0, nullptr, 0) == 0;
     regfree(&compiled);
     return is_found;
 }

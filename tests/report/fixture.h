@@ -26,7 +26,7 @@ int answer(void *user, void *const *arguments);
 /* These results last until the next call of any of them. */
 const char *file_text(const char *path);
 /* What a program prints. It must succeed, and say nothing on stderr. */
-#define OUTPUT_OF(...) output_of((const char *const[]){__VA_ARGS__, NULL})
+#define OUTPUT_OF(...) output_of((const char *const[]){__VA_ARGS__, nullptr})
 const char *output_of(const char *const *command);
 /* The string value of an XPath expression, by xmllint. */
 const char *xpath(const char *path, const char *expression);

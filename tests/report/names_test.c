@@ -88,7 +88,7 @@ START_TEST(a_wide_character_takes_two_columns)
     char name[3 * 20 + 1] = "";
     for (size_t i = 0; i + 1 < sizeof name; i++)
         name[i] = "\xE6\x97\xA5"[i % 3];
-    named(cldag_add_host(fixture.graph, answer, NULL, cldag_int(0)), name);
+    named(cldag_add_host(fixture.graph, answer, nullptr, cldag_int(0)), name);
     report_run(&fixture, CLDAG_REPORT_STATS, "table");
     apps_close(fixture);
     ASSERT_MATCHES(file_text("table"), " (\xE6\x97\xA5){13}\\.\\. ");
@@ -107,7 +107,7 @@ START_TEST(errors_give_names)
     cldag_node_pin(node, 9);
     ASSERT_REFUSED(&fixture, CLDAG_ERROR_ARGUMENT,
                    "node 0 \"re\\nlax\" (kernel \"increase\"): cannot");
-    cldag_node_pin(named(named(cldag_add_barrier(fixture.graph), "gone"), NULL), 9);
+    cldag_node_pin(named(named(cldag_add_barrier(fixture.graph), "gone"), nullptr), 9);
     ASSERT_REFUSED(&fixture, CLDAG_ERROR_ARGUMENT, "node 0 (barrier): cannot");
     ADD_KERNEL(fixture, "increase", CLDAG_RANGE(N), cldag_out(grid, "[x][y]"), cldag_int(1));
     ASSERT_REFUSED(&fixture, CLDAG_ERROR_ARGUMENT, "argument 0 (int* a): buffer \"grid\": ");
@@ -119,8 +119,8 @@ START_TEST(errors_give_names)
     named(cldag_add_download(fixture.graph, grid, values), "fetch");
     ASSERT_REFUSED(&fixture, CLDAG_ERROR_ARGUMENT,
                    "node 0 \"fetch\" (download): buffer \"grid\": ", "doubt");
-    ck_assert_int_ne(cldag_buffer_set_name(NULL, "x"), CLDAG_OK);
-    cldag_node_set_name(NULL, "x");
+    ck_assert_int_ne(cldag_buffer_set_name(nullptr, "x"), CLDAG_OK);
+    cldag_node_set_name(nullptr, "x");
     apps_close(fixture);
 }
 END_TEST
@@ -131,7 +131,7 @@ START_TEST(a_decimal_comma_changes_nothing)
     use_decimal_comma();
     cldag_graph *const body = cldag_graph_new(fixture.context);
     add_ring(&fixture, 2);
-    cldag_add_if(fixture.graph, cldag_above(new_ints(&fixture, 1), 0.25), body, NULL);
+    cldag_add_if(fixture.graph, cldag_above(new_ints(&fixture, 1), 0.25), body, nullptr);
     begin_all(&fixture);
     ASSERT_OK(cldag_run(fixture.graph));
     apps_close(fixture);

@@ -11,7 +11,7 @@ static struct times count_times(void)
 {
     struct times times = {.whole = LENGTH};
     for (size_t time = 0; time < LENGTH; time++) {
-        size_t busy[ACTIVITIES] = {0};
+        size_t busy[ACTIVITIES] = {};
         for (size_t device = 0; device < DEVICES; device++) {
             times.computing[device] += is_busy[ACTIVITY_KERNEL][device][time];
             times.copying[device] += is_busy[ACTIVITY_COPY][device][time];
@@ -47,8 +47,7 @@ START_TEST(random_spans_give_exact_times)
     for (int64_t time = 0; time < LENGTH; time++)
         occupancy.profile.bins[1][time / occupancy.profile.bin_width] -=
             is_busy[ACTIVITY_KERNEL][1][time];
-    ck_assert_mem_eq(occupancy.profile.bins[1], (int64_t[BIN_COUNT]){0},
-                     sizeof(int64_t[BIN_COUNT]));
+    ck_assert_mem_eq(occupancy.profile.bins[1], (int64_t[BIN_COUNT]){}, sizeof(int64_t[BIN_COUNT]));
     occupancy_free(&occupancy);
 }
 END_TEST

@@ -21,7 +21,7 @@ START_TEST(a_short_run_is_shown_whole)
     cldag_buffer *const buffer = new_ints(&fixture, N);
     cldag_node_pin(named(add_increase(&fixture, fixture.graph, buffer, N, cldag_int(1)), "one"), 0);
     cldag_node_pin(named(add_increase(&fixture, fixture.graph, buffer, N, cldag_int(1)), "two"), 1);
-    named(cldag_add_host(fixture.graph, answer, NULL, cldag_in(buffer, NULL)), "three");
+    named(cldag_add_host(fixture.graph, answer, nullptr, cldag_in(buffer, nullptr)), "three");
     report_run(&fixture, CLDAG_REPORT_TRACE, "run.svg");
     apps_close(fixture);
     assert_self_contained();

@@ -75,7 +75,7 @@ START_TEST(devices_that_take_turns_do_not_overlap)
     cldag_buffer *const buffer = new_ints(&fixture, N);
     for (size_t i = 0; i < 20; i++)
         cldag_node_pin(add_increase(&fixture, fixture.graph, buffer, N, cldag_int(1)), i % 2);
-    cldag_add_host(fixture.graph, hold_on, NULL, buffer);
+    cldag_add_host(fixture.graph, hold_on, nullptr, buffer);
     const char *const table = table_and_close(fixture);
     ASSERT_MATCHES(table, "^ +0 +0%  two or more at once$");
     ASSERT_MATCHES(table, "^ +" TIME " +" SHARE "  one$");
@@ -85,9 +85,8 @@ START_TEST(devices_that_take_turns_do_not_overlap)
 }
 END_TEST
 
-static int do_nothing(void *user, const cldag_native *native)
+static int do_nothing(void *, const cldag_native *)
 {
-    (void)user, (void)native;
     return 0;
 }
 
@@ -98,7 +97,7 @@ START_TEST(whole_nodes_say_why)
     named(ADD_KERNEL(fixture, "increase", CLDAG_RANGE(N), buffer, cldag_int(1)), "bare");
     cldag_node_pin(named(add_increase(&fixture, fixture.graph, buffer, N, cldag_int(1)), "fixed"),
                    1);
-    named(cldag_add_native(fixture.graph, do_nothing, NULL, buffer), "library");
+    named(cldag_add_native(fixture.graph, do_nothing, nullptr, buffer), "library");
     named(add_increase(&fixture, fixture.graph, buffer, N, cldag_int(1)), "fine");
     char *const table = (char *)table_and_close(fixture);
     assert_reason(table, "Not merged", "fine", "CLDAG_MERGE=always");
@@ -189,5 +188,5 @@ Suite *test_suite(void)
         TESTS(devices_show_their_bytes_memory_and_work, a_split_shares_the_work_and_moves_its_halos,
               devices_that_take_turns_do_not_overlap, whole_nodes_say_why, unmerged_nodes_say_why,
               it_stays_short_for_many_names_graphs_and_runs),
-        NULL);
+        nullptr);
 }

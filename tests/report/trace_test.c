@@ -18,8 +18,8 @@ CL_API_ENTRY cl_int CL_API_CALL clGetEventProfilingInfo(cl_event event,
     *(void **)&real = dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), "clGetEventProfilingInfo");
     cl_command_type type;
     cl_context context;
-    clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
-    clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof(cl_context), &context, NULL);
+    clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
+    clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof(cl_context), &context, nullptr);
     times_asked++;
     if (type == CL_COMMAND_BARRIER || type == CL_COMMAND_MARKER) {
         barriers_asked++;
@@ -95,7 +95,7 @@ START_TEST(a_chain_over_devices_and_the_host_shows_in_its_order)
     cldag_buffer *const buffer = new_ints(&fixture, N);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(places[i], "host") == 0)
-            named(cldag_add_host(fixture.graph, answer, NULL, buffer), names[i]);
+            named(cldag_add_host(fixture.graph, answer, nullptr, buffer), names[i]);
         else
             cldag_node_pin(
                 named(add_increase(&fixture, fixture.graph, buffer, N, cldag_int(1)), names[i]),
@@ -125,15 +125,13 @@ static int meet(void)
     return !has_met;
 }
 
-static int meet_on_host(void *user, void *const *arguments)
+static int meet_on_host(void *, void *const *)
 {
-    (void)user, (void)arguments;
     return meet();
 }
 
-static int meet_on_device(void *user, const cldag_native *native)
+static int meet_on_device(void *, const cldag_native *native)
 {
-    (void)user;
     return clFinish(native->queue) != CL_SUCCESS || meet();
 }
 
@@ -142,7 +140,7 @@ static void add_meeting(const struct fixture *fixture, size_t device, const char
     cldag_buffer *const buffer = new_ints(fixture, N);
     for (int i = 0; i < 4; i++)
         cldag_node_pin(add_increase(fixture, fixture->graph, buffer, N, cldag_int(1)), device);
-    cldag_node_pin(named(cldag_add_native(fixture->graph, meet_on_device, NULL, buffer), name),
+    cldag_node_pin(named(cldag_add_native(fixture->graph, meet_on_device, nullptr, buffer), name),
                    device);
 }
 
@@ -160,7 +158,7 @@ START_TEST(a_device_and_a_host_function_that_meet_overlap)
 {
     const struct fixture fixture = apps_open(1);
     add_meeting(&fixture, 0, "one");
-    named(cldag_add_host(fixture.graph, meet_on_host, NULL, cldag_int(0)), "other");
+    named(cldag_add_host(fixture.graph, meet_on_host, nullptr, cldag_int(0)), "other");
     assert_met(fixture);
 }
 END_TEST
@@ -249,11 +247,11 @@ START_TEST(a_long_trace_keeps_its_ends_and_counts_the_rest)
     enum { CALLS = 60000, RUNS = 1000, KEPT = 40000 };
     struct fixture fixture = apps_open(1);
     cldag_graph *const body = cldag_graph_new(fixture.context);
-    cldag_add_host(body, answer, NULL, cldag_int(0));
+    cldag_add_host(body, answer, nullptr, cldag_int(0));
     ASSERT_OK(cldag_report_begin(fixture.context, CLDAG_REPORT_TRACE, "trace.json"));
-    named(cldag_add_host(fixture.graph, answer, NULL, cldag_int(0)), "first");
+    named(cldag_add_host(fixture.graph, answer, nullptr, cldag_int(0)), "first");
     cldag_add_repeat(fixture.graph, body, (_i ? CALLS / RUNS : CALLS) - 2);
-    named(cldag_add_host(fixture.graph, answer, NULL, cldag_int(0)), "last");
+    named(cldag_add_host(fixture.graph, answer, nullptr, cldag_int(0)), "last");
     for (int i = 0; i < (_i ? RUNS : 1); i++)
         ASSERT_OK(cldag_run(fixture.graph));
     apps_close(fixture);
@@ -261,7 +259,7 @@ START_TEST(a_long_trace_keeps_its_ends_and_counts_the_rest)
     struct events events = events_load("trace.json");
     ck_assert_uint_le(events.slice_count, KEPT);
     ck_assert_int_eq(events_total(&events, "commands"), CALLS);
-    const struct event *first = NULL;
+    const struct event *first = nullptr;
     json_int_t kept = 0;
     EVENTS_EACH(event, events)
     {

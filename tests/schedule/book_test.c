@@ -18,10 +18,10 @@ static void merge(struct book *into, const struct book *from)
 START_TEST(only_the_latest_usable_readings_count)
 {
     static const double unusable[] = {0, -1, NAN, INFINITY, 1e300, 1e-300};
-    struct book book = {0};
+    struct book book = {};
     for (size_t i = 0; i < sizeof unusable / sizeof *unusable; i++)
         book_add(&book, 1, unusable[i]);
-    ck_assert(!book_find(&book, 1) && !book_find(NULL, 1));
+    ck_assert(!book_find(&book, 1) && !book_find(nullptr, 1));
     book_add(&book, 1, 1);
     book_add(&book, 1, 100);
     ck_assert_double_eq(readings_median(book_find(&book, 1)), 1);
@@ -35,7 +35,7 @@ END_TEST
 
 START_TEST(a_full_book_forgets_the_least_recently_measured)
 {
-    struct book book = {0};
+    struct book book = {};
     for (uint64_t subject = 0; subject < BOOK_SUBJECT_LIMIT; subject++)
         book_add(&book, subject, 1);
     book_add(&book, 0, 1);
@@ -43,7 +43,7 @@ START_TEST(a_full_book_forgets_the_least_recently_measured)
     ck_assert(book_find(&book, 0) && !book_find(&book, 1) && book_find(&book, 2));
     ck_assert_uint_eq(book_find(&book, BOOK_SUBJECT_LIMIT)->count, 1);
 
-    struct book other = {0};
+    struct book other = {};
     book_add(&other, 1, 1);
     merge(&book, &other);
     ck_assert(!book_find(&book, 1) && book_find(&book, 2));
@@ -54,7 +54,7 @@ END_TEST
 
 START_TEST(merging_keeps_what_this_process_measured)
 {
-    struct book ours = {0}, theirs = {0};
+    struct book ours = {}, theirs = {};
     book_add(&ours, 1, 10);
     ck_assert_uint_eq(book_count_use(&ours, 2), 1);
     book_add(&theirs, 1, 20);
@@ -74,12 +74,12 @@ END_TEST
 START_TEST(bad_bytes_give_no_bad_reading)
 {
     enum { SUBJECTS = 8 };
-    struct book sound = {0};
+    struct book sound = {};
     for (uint64_t i = 0; i < (uint64_t)SUBJECTS * READINGS_KEPT; i++)
         book_add(&sound, i % SUBJECTS, 1);
     uint64_t state = 0;
     for (int trial = 0; trial < 500; trial++) {
-        struct book book = {0};
+        struct book book = {};
         char *bytes;
         size_t size;
         ck_assert(book_write(&sound, &bytes, &size));

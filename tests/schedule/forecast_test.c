@@ -17,7 +17,7 @@ START_TEST(planning_runs_nothing_and_leaves_nothing_to_build)
     const cldag_node *const node = add_increase(&f, f.graph, a, COUNT, cldag_int(1));
     double seconds;
     ASSERT_OK(cldag_plan(f.graph));
-    ASSERT_OK(cldag_predict(f.graph, NULL, 0, &seconds));
+    ASSERT_OK(cldag_predict(f.graph, nullptr, 0, &seconds));
     ASSERT_OK(cldag_predict(f.graph, (const size_t[]){0, 0}, 2, &seconds));
     ck_assert_uint_eq(layer_launches("increase"), 0);
     ck_assert_uint_eq(cldag_node_device_count(node), 0);
@@ -40,12 +40,12 @@ START_TEST(predictions_follow_the_work_and_the_devices)
     add_increase(&f, body, new_ints(&f, HUGE), HUGE, cldag_int(1));
     double here, one, four, doubled, most;
     cldag_add_repeat(f.graph, body, 1000);
-    ASSERT_OK(cldag_predict(f.graph, NULL, 0, &here));
+    ASSERT_OK(cldag_predict(f.graph, nullptr, 0, &here));
     ASSERT_OK(cldag_predict(f.graph, like, 1, &one));
     ASSERT_OK(cldag_predict(f.graph, like, 4, &four));
     ASSERT_OK(cldag_predict(f.graph, like, 64, &most));
     cldag_add_repeat(f.graph, body, 1000);
-    ASSERT_OK(cldag_predict(f.graph, NULL, 0, &doubled));
+    ASSERT_OK(cldag_predict(f.graph, nullptr, 0, &doubled));
     ck_assert_double_eq_tol(one / here, 1, 0.01);
     ck_assert_double_eq_tol(doubled / here, 2, 0.01);
     ck_assert_double_eq_tol(one / four, 4, 0.2);
@@ -66,7 +66,7 @@ START_TEST(any_graph_can_be_imagined_on_more_devices_or_fewer)
     ADD_KERNEL(f, "histogram", CLDAG_RANGE(COUNT), cldag_in(a, "[x]"),
                cldag_accumulate(bins, CLDAG_SUM));
     cldag_add_reduce(f.graph, new_ints(&f, 1), CLDAG_MAX, a);
-    cldag_add_host(f.graph, log_int, NULL, cldag_in(bins, NULL));
+    cldag_add_host(f.graph, log_int, nullptr, cldag_in(bins, nullptr));
     for (size_t count = 1; count <= COUNT_OF(like); count *= 4) {
         ASSERT_OK(cldag_predict(f.graph, like, count, &seconds));
         ck_assert(seconds > 0 && isfinite(seconds));
@@ -91,10 +91,10 @@ START_TEST(bad_questions_are_refused_and_spoil_nothing)
                          CLDAG_ERROR_ARGUMENT);
         ASSERT_ERROR_SAYS(cases[i].words);
     }
-    ck_assert_int_eq(cldag_predict(f.graph, NULL, 0, NULL), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_predict(f.graph, nullptr, 0, nullptr), CLDAG_ERROR_ARGUMENT);
     ASSERT_ERROR_SAYS("NULL");
-    ck_assert_int_eq(cldag_predict(NULL, NULL, 0, &seconds), CLDAG_ERROR_ARGUMENT);
-    ck_assert_int_eq(cldag_plan(NULL), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_predict(nullptr, nullptr, 0, &seconds), CLDAG_ERROR_ARGUMENT);
+    ck_assert_int_eq(cldag_plan(nullptr), CLDAG_ERROR_ARGUMENT);
     ASSERT_OK(cldag_run(f.graph));
     assert_samples(&f, a, N, 1);
 

@@ -28,13 +28,13 @@ static double predict_after(int runs)
         const struct fixture f = open_work(1, &buffer);
         for (int i = 0; i < runs; i++)
             ASSERT_OK(cldag_run(f.graph));
-        ASSERT_OK(cldag_predict(f.graph, NULL, 0, &seconds));
+        ASSERT_OK(cldag_predict(f.graph, nullptr, 0, &seconds));
         apps_close(f);
         _exit(write(ends[1], &seconds, sizeof seconds) != sizeof seconds);
     }
     close(ends[1]);
     ck_assert_int_eq(read(ends[0], &seconds, sizeof seconds), sizeof seconds);
-    ck_assert_int_eq(waitpid(child, NULL, 0), child);
+    ck_assert_int_eq(waitpid(child, nullptr, 0), child);
     close(ends[0]);
     return seconds;
 }
@@ -42,7 +42,7 @@ static double predict_after(int runs)
 static void cut_entries_short(void)
 {
     glob_t found;
-    ck_assert_int_eq(glob("cache/*", 0, NULL, &found), 0);
+    ck_assert_int_eq(glob("cache/*", 0, nullptr, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct stat facts;
         ck_assert_int_eq(stat(found.gl_pathv[i], &facts), 0);

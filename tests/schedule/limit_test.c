@@ -43,7 +43,8 @@ START_TEST(what_cannot_fit_is_refused_and_loses_nothing)
     struct fixture f = limited_open(_i);
     cldag_buffer *const large = new_samples(&f, COUNT), *const small = new_samples(&f, N);
     add_increase(&f, f.graph, small, N, cldag_int(1));
-    ADD_KERNEL(f, "increase", CLDAG_RANGE(COUNT), cldag_inout(large, NULL, NULL), cldag_int(1));
+    ADD_KERNEL(f, "increase", CLDAG_RANGE(COUNT), cldag_inout(large, nullptr, nullptr),
+               cldag_int(1));
     ck_assert_int_eq(cldag_plan(f.graph), CLDAG_ERROR_MEMORY);
     ASSERT_REFUSED(&f, CLDAG_ERROR_MEMORY, "node 1", "1048576 bytes", "262144");
     ck_assert_uint_eq(layer_launches("increase"), 0);
@@ -91,7 +92,7 @@ START_TEST(a_failed_streamed_run_doubts_only_what_it_writes)
     struct victim v = victim_open(_i);
     layer_set_faults((struct layer_faults){.failing_kernel = "smooth"});
     ASSERT_REFUSED(&v.f, CLDAG_ERROR_DEVICE, "smooth");
-    layer_set_faults((struct layer_faults){0});
+    layer_set_faults((struct layer_faults){});
     victim_close(v);
 }
 END_TEST

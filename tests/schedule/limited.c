@@ -57,7 +57,7 @@ cldag_buffer *new_samples(const struct fixture *fixture, size_t count)
 
 const int *read_ints(const struct fixture *fixture, cldag_buffer *buffer)
 {
-    struct fixture own = {fixture->context, NULL, cldag_graph_new(fixture->context)};
+    struct fixture own = {fixture->context, nullptr, cldag_graph_new(fixture->context)};
     memset(values, -1, sizeof values);
     fixture_read(&own, buffer, values);
     cldag_graph_free(own.graph);

@@ -39,9 +39,8 @@ START_TEST(uploads_kernels_and_downloads_overlap)
 }
 END_TEST
 
-static bool is_always_pinned(const void *user, const void *host, size_t bytes)
+static bool is_always_pinned(const void *, const void *, size_t)
 {
-    (void)user, (void)host, (void)bytes;
     return true;
 }
 
@@ -80,7 +79,8 @@ START_TEST(eviction_is_by_next_use)
     for (int i = 0; i < BUFFERS; i++)
         buffers[i] = imagined_buffer(CLDAG_SHAPE(COUNT));
     for (int i = 0; i < BUFFERS * ROUNDS; i++)
-        ADD_KERNEL(scene->graph, CLDAG_RANGE(COUNT), cldag_inout(buffers[i % BUFFERS], NULL, NULL));
+        ADD_KERNEL(scene->graph, CLDAG_RANGE(COUNT),
+                   cldag_inout(buffers[i % BUFFERS], nullptr, nullptr));
     const int64_t loads = bytes_into(scene_plan(scene), STORE_WINDOW, false) / MIB;
     ck_assert_int_ge(loads, fewest_loads(BUFFERS, SLOTS, ROUNDS));
     ck_assert_int_le(loads, fewest_loads(BUFFERS, SLOTS - COOLING, ROUNDS));
@@ -120,7 +120,7 @@ START_TEST(a_limit_that_would_take_countless_pieces_is_refused)
     struct plan plan;
     scene->machine.devices[0].memory_bytes = 4096;
     add_vector_sum(scene->graph, 1 << 28);
-    ck_assert_int_eq(compile(scene->graph, &scene->machine, &(struct compile_options){0}, &plan),
+    ck_assert_int_eq(compile(scene->graph, &scene->machine, &(struct compile_options){}, &plan),
                      CLDAG_ERROR_MEMORY);
     ASSERT_ERROR_SAYS("3221225472 bytes");
     ASSERT_ERROR_SAYS("4096");

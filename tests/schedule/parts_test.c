@@ -8,7 +8,7 @@
 START_TEST(an_agenda_fills_gaps_and_books_nothing_twice)
 {
     enum { BOOKINGS = 500, UNIT = 500 };
-    struct agenda agenda = {0};
+    struct agenda agenda = {};
     struct gap booked[BOOKINGS];
     uint64_t state = 1;
     int in_gaps = 0;

@@ -30,7 +30,7 @@ static const struct task *task_of(const struct plan *plan, const cldag_node *nod
         if (task->node == node && !task->is_helper)
             return task;
     ck_abort_msg("the plan lacks the node");
-    return NULL;
+    return nullptr;
 }
 
 /* It has the classes and the slots of any other. */
@@ -65,7 +65,7 @@ void scene_time(struct scene *scene, const cldag_node *node, uint32_t device, do
 
 void scene_link(struct scene *scene, uint32_t device, double bytes_per_second)
 {
-    const struct costs none = {0};
+    const struct costs none = {};
     for (enum gauge gauge = GAUGE_UPLOAD; gauge <= GAUGE_DOWNLOAD; gauge++)
         enter_slot(&none, &scene->machine, &scene->book, gauge_slot(&none, device, gauge),
                    (struct measurement){1 / bytes_per_second, 1});

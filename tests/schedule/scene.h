@@ -4,7 +4,7 @@
 
 #include "compile/imagined.h"
 
-#define MIB (INT64_C(1) << 20)
+constexpr int64_t MIB = INT64_C(1) << 20;
 
 struct scene {
     struct machine machine;

@@ -102,7 +102,7 @@ START_TEST(a_histogram_is_streamed)
                cldag_accumulate(bins, CLDAG_SUM));
     ASSERT_OK(cldag_run(f.graph));
     ASSERT_OK(cldag_run(f.graph));
-    int expected[16] = {0};
+    int expected[16] = {};
     for (size_t i = 0; i < COUNT; i++)
         expected[sample(i) % 16] += 2;
     ck_assert_mem_eq(read_ints(&f, bins), expected, sizeof expected);
@@ -112,11 +112,10 @@ END_TEST
 
 enum { TILES = 40, TILE = COUNT / 32 };
 
-static int copy_tile(void *user, const cldag_native *native)
+static int copy_tile(void *, const cldag_native *native)
 {
-    (void)user;
     return clEnqueueCopyBuffer(native->queue, native->memory[0], native->memory[1], 0, 0,
-                               TILE * sizeof(int), 0, NULL, NULL);
+                               TILE * sizeof(int), 0, nullptr, nullptr);
 }
 
 START_TEST(native_nodes_get_whole_buffers_in_turn)
@@ -125,8 +124,8 @@ START_TEST(native_nodes_get_whole_buffers_in_turn)
     cldag_buffer *tiles[TILES] = {new_samples(&f, TILE)};
     for (int i = 1; i < TILES; i++) {
         tiles[i] = new_ints(&f, TILE);
-        cldag_add_native(f.graph, copy_tile, NULL, cldag_in(tiles[i / 2], NULL),
-                         cldag_overwrite(tiles[i], NULL));
+        cldag_add_native(f.graph, copy_tile, nullptr, cldag_in(tiles[i / 2], nullptr),
+                         cldag_overwrite(tiles[i], nullptr));
         add_increase(&f, f.graph, tiles[i], TILE, cldag_int(i - i / 2));
     }
     ASSERT_OK(cldag_run(f.graph));
@@ -161,7 +160,7 @@ START_TEST(a_constant_pointer_is_served_beside_streamed_data)
     struct fixture f = limited_open(_i);
     cldag_buffer *const a = new_samples(&f, COUNT);
     ADD_KERNEL(f, "look_up", CLDAG_RANGE(COUNT), cldag_inout(a, "[x]", "[x]"),
-               cldag_in(new_samples(&f, TILE), NULL));
+               cldag_in(new_samples(&f, TILE), nullptr));
     ASSERT_OK(cldag_run(f.graph));
     const int *const found = read_ints(&f, a);
     ASSERT_EACH(i, COUNT, found[i] == sample((size_t)sample(i)));

@@ -5,7 +5,7 @@
 #include "support/random.h"
 
 enum { COUNT = 1 << 24, RUNS = 400 };
-#define KERNEL_SECONDS 20e-3
+constexpr double KERNEL_SECONDS = 20e-3;
 
 /* A graph of one large kernel on two unlike devices, treated as api/plans.c would. */
 struct subject {
@@ -38,7 +38,7 @@ static struct subject *subject_new(void)
     static struct subject s;
     tuning_clear(&s.tuning);
     book_free(&s.ledger.book);
-    s = (struct subject){0};
+    s = (struct subject){};
     ck_assert_int_eq(setenv("CLDAG_CACHE", "0", 1), 0);
     s.scene = scene_new(2);
     scene_tell_apart(s.scene);
@@ -66,7 +66,7 @@ static void run_once(struct subject *s, struct world world)
     if (has_changed)
         make_plan(s);
     const bool is_timed = tuning_wants_timing(&s->tuning, &s->ledger);
-    struct run_outcome outcome = {0};
+    struct run_outcome outcome = {};
     DEVICE_SET_EACH (device, &s->plan->kernel_devices) {
         const double whole = KERNEL_SECONDS * world.slowness[device];
         const double own = whole * share_of(s->plan, s->node, device);
@@ -170,7 +170,7 @@ START_TEST(strong_noise_brings_few_plans_in_a_row)
         struct subject *const s = subject_new();
         uint64_t state = seed;
         for (int i = 0; i < 15; i++) {
-            struct world world = {0};
+            struct world world = {};
             for (int device = 0; device < 2; device++)
                 world.slowness[device] = random_between(&state, 60, 140) / 100.0;
             run_once(s, world);

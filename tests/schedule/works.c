@@ -2,7 +2,7 @@
 
 static cldag_arg anywhere(cldag_buffer *buffer)
 {
-    return cldag_inout(buffer, NULL, NULL);
+    return cldag_inout(buffer, nullptr, nullptr);
 }
 
 cldag_node *add_update(struct graph *graph, cldag_buffer *buffer, size_t count)
@@ -28,7 +28,7 @@ cldag_node *add_stencil_loop(struct graph *graph, size_t side, uint64_t times)
     cldag_buffer *const grids[] = {imagined_buffer(CLDAG_SHAPE(side, side)),
                                    imagined_buffer(CLDAG_SHAPE(side, side))};
     struct graph *const body = imagined_graph();
-    cldag_node *node = NULL;
+    cldag_node *node = nullptr;
     for (int i = 0; i < 2; i++)
         node = ADD_KERNEL(body, CLDAG_RANGE(side, side), cldag_in(grids[i], "[y-1..y+1][x-1..x+1]"),
                           cldag_out(grids[1 - i], "[y][x]"));
@@ -38,7 +38,7 @@ cldag_node *add_stencil_loop(struct graph *graph, size_t side, uint64_t times)
 
 cldag_node *add_chains(struct graph *graph, size_t chains, size_t length, size_t items)
 {
-    cldag_node *node = NULL;
+    cldag_node *node = nullptr;
     for (size_t chain = 0; chain < chains; chain++) {
         cldag_buffer *const buffer = imagined_buffer(CLDAG_SHAPE(items));
         for (size_t i = 0; i < length; i++)
@@ -51,8 +51,8 @@ cldag_node *add_chains(struct graph *graph, size_t chains, size_t length, size_t
 static cldag_node *add_tile_step(struct graph *graph, size_t side, cldag_buffer *changed,
                                  cldag_buffer *a, cldag_buffer *b)
 {
-    return ADD_KERNEL(graph, CLDAG_RANGE(side, side), anywhere(changed), cldag_in(a, NULL),
-                      cldag_in(b, NULL));
+    return ADD_KERNEL(graph, CLDAG_RANGE(side, side), anywhere(changed), cldag_in(a, nullptr),
+                      cldag_in(b, nullptr));
 }
 
 cldag_node *add_cholesky(struct graph *graph, size_t tiles, size_t side)
@@ -63,7 +63,7 @@ cldag_node *add_cholesky(struct graph *graph, size_t tiles, size_t side)
     for (size_t i = 0; i < tiles; i++)
         for (size_t j = 0; j <= i; j++)
             tile[i][j] = imagined_buffer(CLDAG_SHAPE(side, side));
-    cldag_node *node = NULL;
+    cldag_node *node = nullptr;
     for (size_t k = 0; k < tiles; k++) {
         for (size_t i = k; i < tiles; i++)
             node = add_tile_step(graph, side, tile[i][k], tile[k][k], tile[k][k]);
@@ -91,7 +91,7 @@ cldag_node *add_descent(struct graph *graph, size_t count, uint64_t times)
     cldag_buffer *const norm = imagined_buffer(CLDAG_SHAPE(1));
     struct graph *const body = imagined_graph();
     cldag_node *const node = ADD_KERNEL(body, CLDAG_RANGE(count), cldag_inout(vector, "[x]", "[x]"),
-                                        cldag_in(norm, NULL));
+                                        cldag_in(norm, nullptr));
     add_dot(body, norm, vector, vector);
     add_repeat(graph, body, times);
     return node;

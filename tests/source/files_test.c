@@ -24,7 +24,7 @@ static void close_context(void)
 
 static void assert_triples_and_adds_one(cldag_program *program)
 {
-    int values[LENGTH] = {0};
+    int values[LENGTH] = {};
     cldag_buffer *const out = cldag_buffer_new(context, CLDAG_INT, CLDAG_SHAPE(LENGTH));
     cldag_graph *const graph = cldag_graph_new(context);
     cldag_add_kernel(graph, program, "k", CLDAG_RANGE(LENGTH), cldag_out(out, "[x]"));
@@ -78,7 +78,7 @@ START_TEST(saved_forms_compute_alike_and_keep_their_lines)
                  "constant int b = wrong_in_file;\n"
                  "#endif\n" KERNEL("TRIPLE(x) + ONE"),
                  &forms[_i]);
-    assert_triples_and_adds_one(cldag_program_from_file(context, "k.cl", NULL));
+    assert_triples_and_adds_one(cldag_program_from_file(context, "k.cl", nullptr));
     ck_assert_ptr_null(cldag_program_from_file(context, "k.cl", "-DBREAK"));
     ASSERT_ERROR_SAYS("h.h:4:");
     ASSERT_ERROR_SAYS("k.cl:5:");
@@ -92,7 +92,7 @@ START_TEST(folders_may_have_spaces_and_accents)
     ck_assert(mkdir("elsewhere", 0700) == 0 && chdir("elsewhere") == 0);
     assert_triples_and_adds_one(
         cldag_program_from_file(context, "../" FOLDER "k.cl", "-I \"../" FOLDER "more headers\""));
-    ck_assert_ptr_null(cldag_program_from_file(context, "../" FOLDER "k.cl", NULL));
+    ck_assert_ptr_null(cldag_program_from_file(context, "../" FOLDER "k.cl", nullptr));
     ASSERT_ERROR_SAYS("../" FOLDER "k.cl:2:");
     ASSERT_ERROR_SAYS("cannot include <one.h>");
 }
@@ -104,7 +104,7 @@ START_TEST(lines_are_right_after_a_skipped_include)
                  "constant int a = wrong;\n#endif\n"
                  "#if 0\n#include \"h.h\"\n#endif\n"
                  "constant int b = wrong_too;\n");
-    ck_assert_ptr_null(cldag_program_from_file(context, "k.cl", NULL));
+    ck_assert_ptr_null(cldag_program_from_file(context, "k.cl", nullptr));
     ASSERT_ERROR_SAYS("k.cl:5:");
     ASSERT_ERROR_SAYS("k.cl:10:");
 }
@@ -125,7 +125,7 @@ START_TEST(headers_work_as_in_c)
                  "#define VALUE three * same(x) + one * sum\n"
                  "#include \"kernel.h\"\n#endif");
     save("kernel.h", KERNEL("VALUE"));
-    assert_triples_and_adds_one(cldag_program_from_file(context, "k.cl", NULL));
+    assert_triples_and_adds_one(cldag_program_from_file(context, "k.cl", nullptr));
 }
 
 START_TEST(a_computed_include_is_found)
@@ -140,7 +140,7 @@ START_TEST(an_unguarded_cycle_is_a_build_error)
 {
     save("k.cl", "#include \"h.h\"\n" KERNEL("1"));
     save("h.h", "\n#include \"k.cl\"");
-    ck_assert_ptr_null(cldag_program_from_file(context, "k.cl", NULL));
+    ck_assert_ptr_null(cldag_program_from_file(context, "k.cl", nullptr));
     ASSERT_ERROR_SAYS("h.h:2:");
     ASSERT_ERROR_SAYS("includes itself");
 }
@@ -150,9 +150,9 @@ START_TEST(a_changed_nested_header_runs_its_new_code)
     save("k.cl", "#include \"outer.h\"\n" KERNEL("N * x + 1"));
     save("outer.h", "#include \"inner.h\"");
     save("inner.h", "#define N 2");
-    ck_assert_ptr_nonnull(cldag_program_from_file(context, "k.cl", NULL));
+    ck_assert_ptr_nonnull(cldag_program_from_file(context, "k.cl", nullptr));
     save("inner.h", "#define N 3");
-    assert_triples_and_adds_one(cldag_program_from_file(context, "k.cl", NULL));
+    assert_triples_and_adds_one(cldag_program_from_file(context, "k.cl", nullptr));
 }
 
 Suite *test_suite(void)

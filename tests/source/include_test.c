@@ -56,7 +56,7 @@ START_TEST(a_change_in_a_nested_header_changes_the_text)
     static const char *const values[] = {"#define N 1", "#define N 2"};
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         save("e/inner.h", values[i]);
-        ASSERT_OK(source_from_string("#include \"d/outer.h\"", NULL, &source));
+        ASSERT_OK(source_from_string("#include \"d/outer.h\"", nullptr, &source));
         ck_assert_int_eq(copies_of(values[i]), 1);
         free_source();
     }
@@ -105,14 +105,14 @@ START_TEST(a_header_is_left_out_only_where_it_would_add_nothing)
 
 START_TEST(a_missing_header_fails_only_where_it_is_reached)
 {
-    ASSERT_OK(source_from_string("#if A\n#include <sys//no.h>\n#endif", NULL, &source));
+    ASSERT_OK(source_from_string("#if A\n#include <sys//no.h>\n#endif", nullptr, &source));
     ck_assert_int_eq(copies_of("#if A\n#error cannot include <sys//no.h>: file not found"), 1);
     ck_assert(!source.incomplete);
 }
 
 START_TEST(the_name_of_a_missing_header_opens_no_comment)
 {
-    ASSERT_OK(source_from_string("#if A\n#include <sys/*.h>\n#endif", NULL, &source));
+    ASSERT_OK(source_from_string("#if A\n#include <sys/*.h>\n#endif", nullptr, &source));
     ck_assert_int_eq(copies_of("#error cannot include <sys/?.h>"), 1);
     ck_assert_int_eq(copies_of("/*"), 0);
 }
@@ -121,7 +121,7 @@ START_TEST(guards_end_a_cycle)
 {
     save("a.h", "#ifndef A\n#define A\n#include \"b.h\"\nalpha\n#endif");
     save("b.h", "#pragma once\n#include \"a.h\"\n#include \"b.h\"\nbeta");
-    ASSERT_OK(source_from_file(_i ? "a.h" : "b.h", NULL, &source));
+    ASSERT_OK(source_from_file(_i ? "a.h" : "b.h", nullptr, &source));
     ck_assert_int_eq(copies_of("alpha"), 1);
     ck_assert_int_eq(copies_of("beta"), 1);
     ck_assert_int_eq(copies_of("#error"), 0);
@@ -132,7 +132,7 @@ START_TEST(an_unguarded_cycle_becomes_an_error)
 {
     save("a.h", "alpha\n#include \"b.h\"");
     save("b.h", _i ? "#if B\n#include \"a.h\"\n#endif" : "#include \"a.h\"");
-    ASSERT_OK(source_from_file("a.h", NULL, &source));
+    ASSERT_OK(source_from_file("a.h", nullptr, &source));
     ck_assert_int_eq(copies_of("#error cannot include \"a.h\": it includes itself"), 1);
     ck_assert_int_eq(copies_of("alpha"), _i ? SOURCE_MAX_REENTRY : 1);
 }
@@ -165,7 +165,7 @@ static void add_numbered(struct text *text, const char *pattern, int number)
 static void save_shared_headers(const struct style *style)
 {
     for (int i = 0; i <= SHARED_HEADERS; i++) {
-        struct text text = {0};
+        struct text text = {};
         add_numbered(&text, style->before, i);
         for (int below = i - 1; below >= 0; below--)
             add_numbered(&text, style->include, below);
@@ -178,14 +178,14 @@ static void save_shared_headers(const struct style *style)
 START_TEST(widely_shared_headers_appear_once)
 {
     save_shared_headers(&styles[_i]);
-    ASSERT_OK(source_from_file("40.h", NULL, &source));
+    ASSERT_OK(source_from_file("40.h", nullptr, &source));
     ck_assert_int_eq(copies_of("body"), SHARED_HEADERS + 1);
 }
 
 START_TEST(exponential_text_is_refused)
 {
     save_shared_headers(&styles[UNGUARDED]);
-    ck_assert_int_eq(source_from_file("40.h", NULL, &source), CLDAG_ERROR_BUILD);
+    ck_assert_int_eq(source_from_file("40.h", nullptr, &source), CLDAG_ERROR_BUILD);
     ASSERT_ERROR_SAYS("40.h passes the limit of 64 MiB or 100000 includes");
 }
 
@@ -193,25 +193,25 @@ START_TEST(includes_nest_up_to_the_limit)
 {
     save("0.h", "bottom");
     for (int i = 1; i <= SOURCE_MAX_DEPTH + 1; i++) {
-        struct text text = {0};
+        struct text text = {};
         text_format(&text, "#include \"%d.h\"", i - 1);
         save_header(i, &text);
     }
-    ck_assert_int_eq(source_from_file("201.h", NULL, &source), CLDAG_ERROR_BUILD);
+    ck_assert_int_eq(source_from_file("201.h", nullptr, &source), CLDAG_ERROR_BUILD);
     ASSERT_ERROR_SAYS("1.h:1: includes nest deeper than the limit of 200");
-    ASSERT_OK(source_from_file("200.h", NULL, &source));
+    ASSERT_OK(source_from_file("200.h", nullptr, &source));
     ck_assert_int_eq(copies_of("bottom"), 1);
 }
 
 static cldag_status include_often(size_t times, const char *header)
 {
-    struct text text = {0};
+    struct text text = {};
     char *program;
     save("h.h", header);
     for (size_t i = 0; i < times; i++)
         text_format(&text, "#include \"h.h\"\n");
     ASSERT_OK(text_finish(&text, &program));
-    const cldag_status status = source_from_string(program, NULL, &source);
+    const cldag_status status = source_from_string(program, nullptr, &source);
     free(program);
     return status;
 }
@@ -246,7 +246,7 @@ Suite *test_suite(void)
     Suite *const suite = suite_create("source includes");
     TCase *const tests = tcase_create("includes");
     scratch_use(tests);
-    tcase_add_checked_fixture(tests, NULL, free_source);
+    tcase_add_checked_fixture(tests, nullptr, free_source);
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, the_nearest_header_wins, 0, 4);
     tcase_add_test(tests, a_string_looks_in_the_working_folder_and_angles_do_not);

@@ -21,10 +21,8 @@ static inline void scratch_create(void)
     ck_assert(mkdtemp(pattern) && realpath(pattern, scratch_root));
 }
 
-static inline int scratch_remove_entry(const char *path, const struct stat *facts, int type,
-                                       struct FTW *place)
+static inline int scratch_remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)facts, (void)type, (void)place;
     return remove(path);
 }
 
@@ -43,7 +41,7 @@ static inline void scratch_enter(void)
 static inline void scratch_use(TCase *tests)
 {
     tcase_add_unchecked_fixture(tests, scratch_create, scratch_remove);
-    tcase_add_checked_fixture(tests, scratch_enter, NULL);
+    tcase_add_checked_fixture(tests, scratch_enter, nullptr);
 }
 
 /* Makes the folders on the way too. */

@@ -7,15 +7,15 @@ static const char *const examples[][2] = {
      "kernel void a(int cldag_spare) {} __kernel void b(int cldag_spare) {}"},
     {"kernel __attribute__((vec_type_hint(int)))\nvoid a(\n/* none */ void\n);",
      "kernel __attribute__((vec_type_hint(int)))\nvoid a(\n/* none */ int cldag_spare\n);"},
-    {"int f(void); kernel void a(global void *p) { f(); } /* kernel void b() */", NULL},
-    {"kernel", NULL},
+    {"int f(void); kernel void a(global void *p) { f(); } /* kernel void b() */", nullptr},
+    {"kernel", nullptr},
 };
 
 START_TEST(only_kernels_without_parameters_get_one)
 {
     char *changed;
     ASSERT_OK(add_spare_parameters(examples[_i][0], &changed));
-    ck_assert_str_eq(changed, examples[_i][examples[_i][1] != NULL]);
+    ck_assert_str_eq(changed, examples[_i][examples[_i][1] != nullptr]);
     free(changed);
 }
 END_TEST

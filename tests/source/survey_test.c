@@ -20,19 +20,19 @@ static const struct {
     {"#define G __global\n#if A\n#define R float\n#else\n#define R int\n#endif\nG R s;", "G R s"},
     {"#ifndef __OPENCL_VERSION__\n#define global\n#endif\nglobal int s;", "global int s"},
     {TANGLE "global int s;", "global int s"},
-    {"constant int a = 1; global const int b = 2; int const c = 3; extern global int d;", NULL},
-    {"constant char *constant names[] = {\"a\"}; const sampler_t s = 0;", NULL},
-    {"int f(void); static int g(int a[static 2]) { int b; global int *c, *d; return b; }", NULL},
-    {"struct a; struct b { int c; global int *d; }; enum e { F, G = 1 };", NULL},
-    {"#define PACKED\ntypedef struct { int a; } PACKED b; typedef int c, d[2];", NULL},
-    {"typedef constant int fixed; fixed a = 1; typedef int function(void); function f;", NULL},
-    {"#ifndef __OPENCL_VERSION__\n#define __constant\n#endif\n__constant int a = 1;", NULL},
-    {"#if A\n#define C constant\n#else\n#define C\n#endif\nC int a = 1;", NULL},
-    {"#define C\n#define Q C\n#undef C\n#define C constant\nQ int a = 1;", NULL},
-    {"constant\n#if A\nint a = 1;\n#else\nlong a = 1;\n#endif\n", NULL},
-    {"#define BEGIN {\nvoid f(void) BEGIN int a; int b; }", NULL},
-    {"#define P float *\n#define HEAD f(void)\nint HEAD; void g(void) { global P p; }", NULL},
-    {"#define FIELDS(x) struct s { x };\nFIELDS(int a; int b;)", NULL},
+    {"constant int a = 1; global const int b = 2; int const c = 3; extern global int d;", nullptr},
+    {"constant char *constant names[] = {\"a\"}; const sampler_t s = 0;", nullptr},
+    {"int f(void); static int g(int a[static 2]) { int b; global int *c, *d; return b; }", nullptr},
+    {"struct a; struct b { int c; global int *d; }; enum e { F, G = 1 };", nullptr},
+    {"#define PACKED\ntypedef struct { int a; } PACKED b; typedef int c, d[2];", nullptr},
+    {"typedef constant int fixed; fixed a = 1; typedef int function(void); function f;", nullptr},
+    {"#ifndef __OPENCL_VERSION__\n#define __constant\n#endif\n__constant int a = 1;", nullptr},
+    {"#if A\n#define C constant\n#else\n#define C\n#endif\nC int a = 1;", nullptr},
+    {"#define C\n#define Q C\n#undef C\n#define C constant\nQ int a = 1;", nullptr},
+    {"constant\n#if A\nint a = 1;\n#else\nlong a = 1;\n#endif\n", nullptr},
+    {"#define BEGIN {\nvoid f(void) BEGIN int a; int b; }", nullptr},
+    {"#define P float *\n#define HEAD f(void)\nint HEAD; void g(void) { global P p; }", nullptr},
+    {"#define FIELDS(x) struct s { x };\nFIELDS(int a; int b;)", nullptr},
 };
 
 START_TEST(only_writable_lasting_variables_are_refused)
@@ -40,7 +40,7 @@ START_TEST(only_writable_lasting_variables_are_refused)
     static const char assertion_end[] = "constant\"); ";
     const char *const refused = variables[_i].refused;
     struct source source;
-    ASSERT_OK(source_from_string(variables[_i].program, NULL, &source));
+    ASSERT_OK(source_from_string(variables[_i].program, nullptr, &source));
     const char *const found = strstr(source.text, assertion_end);
     ck_assert_msg(!found == !refused, "%s", source.text);
     if (found && refused) {
@@ -55,7 +55,7 @@ START_TEST(only_writable_lasting_variables_are_refused)
 static kernel_list refined(const char *program, const char *type_name)
 {
     struct kernel kernel = {.name = strdup("k"), .can_be_wrapped = true};
-    kernel_list kernels = {0};
+    kernel_list kernels = {};
     struct source source;
     ASSERT_OK(ARRAY_PUSH(&kernel.parameters, (struct parameter){.type_name = strdup(type_name)}));
     ASSERT_OK(source_from_string(program, "-DOPTION=int", &source));

@@ -38,17 +38,17 @@ static const char *const saved_forms[] = {
 
 START_TEST(saved_forms_give_one_text)
 {
-    ASSERT_OK(source_from_string(saved_forms[_i], NULL, &source));
+    ASSERT_OK(source_from_string(saved_forms[_i], nullptr, &source));
     ck_assert_str_eq(source.text, "#line 1 \"<source>\"\n#define A \\\n 1\n\n// caf\xE9\n\n\n");
     free_source();
     save("h.h", saved_forms[_i]);
-    ASSERT_OK(source_from_string("#include \"h.h\"", NULL, &source));
+    ASSERT_OK(source_from_string("#include \"h.h\"", nullptr, &source));
     ck_assert(strstr(source.text, "\"h.h\"\n#define A \\\n 1\n\n// caf\xE9\n"));
 }
 
 START_TEST(no_break_spaces_in_code_become_blanks)
 {
-    ASSERT_OK(source_from_string("int\xC2\xA0x = f(\"\xC2\xA0\");", NULL, &source));
+    ASSERT_OK(source_from_string("int\xC2\xA0x = f(\"\xC2\xA0\");", nullptr, &source));
     ck_assert(strstr(source.text, "int  x = f(\"\xC2\xA0\");"));
 }
 
@@ -57,7 +57,7 @@ static const char *const abrupt_ends[] = {"", "int a;", "// note", "#define A \\
 START_TEST(a_header_without_a_last_newline_swallows_nothing)
 {
     save("h.h", abrupt_ends[_i]);
-    ASSERT_OK(source_from_string("#include \"h.h\"\nafter", NULL, &source));
+    ASSERT_OK(source_from_string("#include \"h.h\"\nafter", nullptr, &source));
     assert_origin("after", "<source>:2");
     ck_assert_str_eq(strstr(source.text, "after"), "after\n\n");
 }
@@ -65,14 +65,15 @@ START_TEST(a_header_without_a_last_newline_swallows_nothing)
 START_TEST(files_that_are_not_text_are_refused)
 {
     save_bytes("wide.cl", "\xFF\xFEk\0", 4);
-    ck_assert_int_eq(source_from_file("wide.cl", NULL, &source), CLDAG_ERROR_FILE);
+    ck_assert_int_eq(source_from_file("wide.cl", nullptr, &source), CLDAG_ERROR_FILE);
     ASSERT_ERROR_SAYS("wide.cl is in UTF-16 or UTF-32; save it as UTF-8");
     save_bytes("nul.h", "int\0a;", 6);
-    ck_assert_int_eq(source_from_string("\n#include \"nul.h\"", NULL, &source), CLDAG_ERROR_FILE);
+    ck_assert_int_eq(source_from_string("\n#include \"nul.h\"", nullptr, &source),
+                     CLDAG_ERROR_FILE);
     ASSERT_ERROR_SAYS("<source>:2: nul.h has a NUL byte at offset 3");
-    ck_assert_int_eq(source_from_file(".", NULL, &source), CLDAG_ERROR_FILE);
+    ck_assert_int_eq(source_from_file(".", nullptr, &source), CLDAG_ERROR_FILE);
     ASSERT_ERROR_SAYS(". is a folder");
-    ck_assert_int_eq(source_from_file("absent.cl", NULL, &source), CLDAG_ERROR_FILE);
+    ck_assert_int_eq(source_from_file("absent.cl", nullptr, &source), CLDAG_ERROR_FILE);
     ASSERT_ERROR_SAYS("cannot read \"absent.cl\"");
 }
 
@@ -80,7 +81,7 @@ START_TEST(a_huge_file_is_refused)
 {
     save("huge.cl", "");
     ck_assert_int_eq(truncate("huge.cl", (off_t)SOURCE_MAX_BYTES + 1), 0);
-    ck_assert_int_eq(source_from_file("huge.cl", NULL, &source), CLDAG_ERROR_FILE);
+    ck_assert_int_eq(source_from_file("huge.cl", nullptr, &source), CLDAG_ERROR_FILE);
     ASSERT_ERROR_SAYS("huge.cl is larger than the limit of 64 MiB");
 }
 
@@ -95,7 +96,7 @@ static const struct {
 START_TEST(a_header_must_close_what_it_opens)
 {
     save("h.h", left_open[_i].header);
-    ck_assert_int_eq(source_from_string("#if 1\n#include \"h.h\"\n#endif", NULL, &source),
+    ck_assert_int_eq(source_from_string("#if 1\n#include \"h.h\"\n#endif", nullptr, &source),
                      CLDAG_ERROR_BUILD);
     ASSERT_ERROR_SAYS(left_open[_i].message);
 }
@@ -148,7 +149,7 @@ START_TEST(lines_keep_their_origin)
                    "#inc\\\nlude \"h.h\"\n"
                    "fourth\n");
     save("d/h.h", "#pragma once\n\ninner");
-    ASSERT_OK(source_from_file("d/k.cl", NULL, &source));
+    ASSERT_OK(source_from_file("d/k.cl", nullptr, &source));
     ck_assert_str_eq(source.name, "d/k.cl");
     assert_origin("first", "d/k.cl:1");
     assert_origin("inner", "d/h.h:3");
@@ -162,7 +163,7 @@ START_TEST(lines_keep_their_origin)
 START_TEST(any_path_can_be_an_origin)
 {
     save("a\"b\\1?\n\xE9.cl", "word");
-    ASSERT_OK(source_from_file("a\"b\\1?\n\xE9.cl", NULL, &source));
+    ASSERT_OK(source_from_file("a\"b\\1?\n\xE9.cl", nullptr, &source));
     ck_assert_str_eq(source.text, "#line 1 \"a\\042b\\1341\\077\\012\\351.cl\"\nword\n\n");
     assert_origin("word", "a\"b\\1?\n\xE9.cl:1");
 }
@@ -181,7 +182,7 @@ START_TEST(logs_change_only_in_their_places)
 {
     char *translated;
     save(logs[_i].file, "one\ntwo\n");
-    ASSERT_OK(source_from_file(logs[_i].file, NULL, &source));
+    ASSERT_OK(source_from_file(logs[_i].file, nullptr, &source));
     ASSERT_OK(source_translate_log(&source, logs[_i].log, &translated));
     ck_assert_str_eq(translated, logs[_i].translated);
     free(translated);
@@ -192,7 +193,7 @@ Suite *test_suite(void)
     Suite *const suite = suite_create("source text");
     TCase *const tests = tcase_create("text");
     scratch_use(tests);
-    tcase_add_checked_fixture(tests, NULL, free_source);
+    tcase_add_checked_fixture(tests, nullptr, free_source);
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, saved_forms_give_one_text, 0, COUNT_OF(saved_forms));
     tcase_add_loop_test(tests, a_header_without_a_last_newline_swallows_nothing, 0,

@@ -26,88 +26,92 @@ static const struct example {
     const char *options;
 } examples[] = {
     /* Built-ins */
-    {K("out[get_global_id(0)] = 1"), 0, NULL},
-    {K("get_local_id(0)"), GROUPS, NULL},
-    {K("get_enqueued_local_size(0)"), GROUPS, NULL},
-    {K("sub_group_reduce_add(1)"), GROUPS, NULL},
-    {K("__asm__(\"\")"), GROUPS | EFFECTS, NULL},
-    {K("atomic_inc(out)"), EFFECTS, NULL},
-    {K("get_group_id(0)"), GROUPS | RANGE, NULL},
-    {K("get_num_groups(0)"), GROUPS | SIZE, NULL},
-    {K("get_global_size(0)"), SIZE, NULL},
-    {K("get_global_linear_id()"), SIZE, NULL},
-    {K("get_global_\\\noffset(0)"), RANGE, NULL},
-    {K("do {} while (*out)"), LOOPS, NULL},
-    {K("again: goto again"), LOOPS, NULL},
-    {K("do {} while (0)"), 0, NULL},
-    {K("int locale, barriers; /* for } */ printf(\"barrier }\", '}')"), EFFECTS, NULL},
+    {K("out[get_global_id(0)] = 1"), 0, nullptr},
+    {K("get_local_id(0)"), GROUPS, nullptr},
+    {K("get_enqueued_local_size(0)"), GROUPS, nullptr},
+    {K("sub_group_reduce_add(1)"), GROUPS, nullptr},
+    {K("__asm__(\"\")"), GROUPS | EFFECTS, nullptr},
+    {K("atomic_inc(out)"), EFFECTS, nullptr},
+    {K("get_group_id(0)"), GROUPS | RANGE, nullptr},
+    {K("get_num_groups(0)"), GROUPS | SIZE, nullptr},
+    {K("get_global_size(0)"), SIZE, nullptr},
+    {K("get_global_linear_id()"), SIZE, nullptr},
+    {K("get_global_\\\noffset(0)"), RANGE, nullptr},
+    {K("do {} while (*out)"), LOOPS, nullptr},
+    {K("again: goto again"), LOOPS, nullptr},
+    {K("do {} while (0)"), 0, nullptr},
+    {K("int locale, barriers; /* for } */ printf(\"barrier }\", '}')"), EFFECTS, nullptr},
 
     /* Local variables, as against pointers into local memory */
-    {K("__local int a[4]"), VARIABLES, NULL},
-    {K("volatile local unsigned int n"), VARIABLES, NULL},
-    {K("local int *p, a[4]"), VARIABLES, NULL},
-    {K("global int *local p"), VARIABLES, NULL},
-    {"#define SHARED local\n" K("SHARED int a[4]"), VARIABLES, NULL},
-    {"typedef local int shared;\n" K("shared a[4]"), VARIABLES, NULL},
-    {"kernel void k(local int *a, local const float4 *b, int n) {}", GROUPS, NULL},
-    {K("local int *p = f((local int *)out, 1)"), GROUPS, NULL},
-    {"kernel void other(void) { local int a[4]; }\n" K(""), 0, NULL},
+    {K("__local int a[4]"), VARIABLES, nullptr},
+    {K("volatile local unsigned int n"), VARIABLES, nullptr},
+    {K("local int *p, a[4]"), VARIABLES, nullptr},
+    {K("global int *local p"), VARIABLES, nullptr},
+    {"#define SHARED local\n" K("SHARED int a[4]"), VARIABLES, nullptr},
+    {"typedef local int shared;\n" K("shared a[4]"), VARIABLES, nullptr},
+    {"kernel void k(local int *a, local const float4 *b, int n) {}", GROUPS, nullptr},
+    {K("local int *p = f((local int *)out, 1)"), GROUPS, nullptr},
+    {"kernel void other(void) { local int a[4]; }\n" K(""), 0, nullptr},
 
     /* Attributes */
-    {"__attribute__((intel_reqd_sub_group_size(8))) " K(""), TRAIT_VENDOR_ATTRIBUTE, NULL},
+    {"__attribute__((intel_reqd_sub_group_size(8))) " K(""), TRAIT_VENDOR_ATTRIBUTE, nullptr},
     {"SIMD " K(""), TRAIT_VENDOR_ATTRIBUTE, "-DSIMD=__attribute__((amdgpu_num_vgpr(8)))"},
-    {"__attribute__((intel_reqd_sub_group_size(8))) kernel void other(void) {}" K(""), 0, NULL},
+    {"__attribute__((intel_reqd_sub_group_size(8))) kernel void other(void) {}" K(""), 0, nullptr},
 
     /* Reach */
-    {REDUCE K("*out = 1"), 0, NULL},
-    {K("*out = 1") REDUCE, 0, NULL},
-    {"void reduce(local int *p);\nconstant int t[] = {1};\n" REDUCE K("t[0]"), 0, NULL},
-    {"typedef struct { int a; } pair;\n#define REAL float\nREAL f(REAL a)" OFFSET K(""), 0, NULL},
-    {"#define SIZE(n) __attribute__((vec_type_hint(n)))\nSIZE(int) " REDUCE K(""), 0, NULL},
-    {"#ifndef H\n#define H\n" REDUCE "#endif\n" K("\n#if A\n{}\n#endif\n"), 0, NULL},
-    {REDUCE K("reduce(0)"), GROUPS | LOOPS, NULL},
+    {REDUCE K("*out = 1"), 0, nullptr},
+    {K("*out = 1") REDUCE, 0, nullptr},
+    {"void reduce(local int *p);\nconstant int t[] = {1};\n" REDUCE K("t[0]"), 0, nullptr},
+    {"typedef struct { int a; } pair;\n#define REAL float\nREAL f(REAL a)" OFFSET K(""), 0,
+     nullptr},
+    {"#define SIZE(n) __attribute__((vec_type_hint(n)))\nSIZE(int) " REDUCE K(""), 0, nullptr},
+    {"#ifndef H\n#define H\n" REDUCE "#endif\n" K("\n#if A\n{}\n#endif\n"), 0, nullptr},
+    {REDUCE K("reduce(0)"), GROUPS | LOOPS, nullptr},
     {REDUCE "int g(void);\nint f(void) { return g(); }\n" K("f()") "int g(void)" OFFSET, RANGE,
-     NULL},
-    {REDUCE "#define A B\n#define B A + f()\nint f(void)" OFFSET K("A"), RANGE, NULL},
-    {REDUCE "#if A\n#define N 1\n#else\n#define N get_global_size(0)\n#endif\n" K("N"), SIZE, NULL},
-    {"#if A\nint f(void)\n#else\nint g(void)\n#endif\n" OFFSET REDUCE K("f()"), RANGE, NULL},
+     nullptr},
+    {REDUCE "#define A B\n#define B A + f()\nint f(void)" OFFSET K("A"), RANGE, nullptr},
+    {REDUCE "#if A\n#define N 1\n#else\n#define N get_global_size(0)\n#endif\n" K("N"), SIZE,
+     nullptr},
+    {"#if A\nint f(void)\n#else\nint g(void)\n#endif\n" OFFSET REDUCE K("f()"), RANGE, nullptr},
     {REDUCE K("N"), SIZE, "-D N=get_global_size(0)"},
     {REDUCE K("N(0)"), SIZE, "-w -DN(d)=\"1 + get_global_size(d)\""},
     {K(""), 0, "-DN=get_global_size(0)"},
 
     /* Definitions that hide their names */
-    {"typedef local int *shared;\n" K("shared p"), GROUPS, NULL},
-    {REDUCE "#define ALIAS f\nint ALIAS(void)" OFFSET K("f()"), RANGE, NULL},
-    {REDUCE "#define HEAD int f(void)\nHEAD" OFFSET K("f()"), RANGE, NULL},
-    {REDUCE "#define MAKE(f) int f(void)" OFFSET "MAKE(g) void h(void) {}\n" K("g()"), RANGE, NULL},
-    {REDUCE "#define ID(x) x\nID(int f(void)" OFFSET ") void h(void) {}\n" K("f()"), RANGE, NULL},
-    {REDUCE "static int (f(void))" OFFSET K("f()"), RANGE, NULL},
-    {"int f(void) __asm(\"other\");\n" K("f()"), GROUPS | EFFECTS, NULL},
+    {"typedef local int *shared;\n" K("shared p"), GROUPS, nullptr},
+    {REDUCE "#define ALIAS f\nint ALIAS(void)" OFFSET K("f()"), RANGE, nullptr},
+    {REDUCE "#define HEAD int f(void)\nHEAD" OFFSET K("f()"), RANGE, nullptr},
+    {REDUCE "#define MAKE(f) int f(void)" OFFSET "MAKE(g) void h(void) {}\n" K("g()"), RANGE,
+     nullptr},
+    {REDUCE "#define ID(x) x\nID(int f(void)" OFFSET ") void h(void) {}\n" K("f()"), RANGE,
+     nullptr},
+    {REDUCE "static int (f(void))" OFFSET K("f()"), RANGE, nullptr},
+    {"int f(void) __asm(\"other\");\n" K("f()"), GROUPS | EFFECTS, nullptr},
 
     /* Kernels that cannot be told apart */
-    {REDUCE "#define MAKE(name) kernel void name(void) {}\nMAKE(k)", GROUPS | LOOPS, NULL},
-    {REDUCE K("\n#if A\nif (1) {\n#else\nif (2) {\n#endif\n}"), GROUPS | LOOPS, NULL},
-    {REDUCE "#define END }\n" K("{ END"), GROUPS | LOOPS, NULL},
-    {K("\n#if A\n}\nvoid f(void) {\n#endif\nget_local_id(0)"), GROUPS, NULL},
+    {REDUCE "#define MAKE(name) kernel void name(void) {}\nMAKE(k)", GROUPS | LOOPS, nullptr},
+    {REDUCE K("\n#if A\nif (1) {\n#else\nif (2) {\n#endif\n}"), GROUPS | LOOPS, nullptr},
+    {REDUCE "#define END }\n" K("{ END"), GROUPS | LOOPS, nullptr},
+    {K("\n#if A\n}\nvoid f(void) {\n#endif\nget_local_id(0)"), GROUPS, nullptr},
 
     /* Pasting */
-    {CAT K("CAT(get_lo, cal_id)(0)"), ALL, NULL},
-    {CAT K("CAT(CAT(get_, global), _size)(0)"), ALL, NULL},
-    {"#define GET(what) get_##what##_id(0)\n" K("GET(group)"), ALL, NULL},
-    {REDUCE CAT "int at_2(void)" OFFSET K("CAT(at_, 2)()"), RANGE, NULL},
-    {REDUCE CAT "#define N2 get_global_size(0)\n" K("CAT(N, 2)"), SIZE, NULL},
-    {REDUCE CAT "int CAT(at_, 2)(void)" OFFSET K("at_2()"), RANGE, NULL},
-    {REDUCE CAT K("CAT(float, 4) v = CAT(1.0, f)"), 0, NULL},
-    {CAT "void f(void) { CAT(get_lo, cal_id)(0); }\n" K(""), 0, NULL},
+    {CAT K("CAT(get_lo, cal_id)(0)"), ALL, nullptr},
+    {CAT K("CAT(CAT(get_, global), _size)(0)"), ALL, nullptr},
+    {"#define GET(what) get_##what##_id(0)\n" K("GET(group)"), ALL, nullptr},
+    {REDUCE CAT "int at_2(void)" OFFSET K("CAT(at_, 2)()"), RANGE, nullptr},
+    {REDUCE CAT "#define N2 get_global_size(0)\n" K("CAT(N, 2)"), SIZE, nullptr},
+    {REDUCE CAT "int CAT(at_, 2)(void)" OFFSET K("at_2()"), RANGE, nullptr},
+    {REDUCE CAT K("CAT(float, 4) v = CAT(1.0, f)"), 0, nullptr},
+    {CAT "void f(void) { CAT(get_lo, cal_id)(0); }\n" K(""), 0, nullptr},
 
     /* Text that cannot be judged */
-    {"#include NAME\n" K(""), ALL, NULL},
+    {"#include NAME\n" K(""), ALL, nullptr},
     {K(""), ALL, "-include h.h"},
     {K("get_lo?"
        "?/\ncal_id(0)"),
-     ALL, NULL},
-    {K("int caf\xC3\xA9"), ALL, NULL},
-    {K("/* caf\xC3\xA9 */\xC2\xA0get_local_id(0)"), GROUPS, NULL},
+     ALL, nullptr},
+    {K("int caf\xC3\xA9"), ALL, nullptr},
+    {K("/* caf\xC3\xA9 */\xC2\xA0get_local_id(0)"), GROUPS, nullptr},
 };
 
 static void find_traits(const char *program, const char *options, const char *const *names,
@@ -131,7 +135,7 @@ START_TEST(a_kernel_has_the_traits_that_it_can_reach)
 START_TEST(traits_travel_along_a_long_chain_of_helpers)
 {
     enum { HELPERS = 100000 };
-    struct text text = {0};
+    struct text text = {};
     text_format(&text, REDUCE K("f0()"));
     for (int i = 0; i < HELPERS; i++)
         text_format(&text, "int f%d(void) { return f%d(); }\n", i, i + 1);
@@ -139,7 +143,7 @@ START_TEST(traits_travel_along_a_long_chain_of_helpers)
     char *program;
     unsigned traits[2];
     ASSERT_OK(text_finish(&text, &program));
-    find_traits(program, NULL, (const char *[]){"reduce", "k"}, 2, traits);
+    find_traits(program, nullptr, (const char *[]){"reduce", "k"}, 2, traits);
     ck_assert_uint_eq(traits[0], GROUPS | LOOPS);
     ck_assert_uint_eq(traits[1], RANGE);
     free(program);
@@ -148,7 +152,7 @@ START_TEST(traits_travel_along_a_long_chain_of_helpers)
 /* Looking ahead from each word to the last would take hours. */
 START_TEST(a_long_row_of_qualifiers_is_read_once)
 {
-    struct text text = {0};
+    struct text text = {};
     text_format(&text, "kernel void k(void) {");
     for (int i = 0; i < 500000; i++)
         text_format(&text, " local");
@@ -156,7 +160,7 @@ START_TEST(a_long_row_of_qualifiers_is_read_once)
     char *program;
     unsigned traits;
     ASSERT_OK(text_finish(&text, &program));
-    find_traits(program, NULL, (const char *[]){"k"}, 1, &traits);
+    find_traits(program, nullptr, (const char *[]){"k"}, 1, &traits);
     ck_assert_uint_eq(traits, VARIABLES);
     free(program);
 }

@@ -12,10 +12,10 @@ extern char **environ;
 
 void use_decimal_comma(void)
 {
-    char *const command[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./comma", NULL};
+    char *const command[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./comma", nullptr};
     pid_t child;
     int status;
-    ck_assert_int_eq(posix_spawnp(&child, command[0], NULL, NULL, command, environ), 0);
+    ck_assert_int_eq(posix_spawnp(&child, command[0], nullptr, nullptr, command, environ), 0);
     ck_assert_msg(waitpid(child, &status, 0) == child && status == 0,
                   "install the package locales");
     char here[PATH_MAX];

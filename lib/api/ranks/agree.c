@@ -80,7 +80,7 @@ static void tighten(struct kernel *kernel, const struct limits *other)
 static cldag_status share_limits(cldag_context *context, const struct plan *plan)
 {
     struct network *const network = context->runner.network;
-    struct kernel_table table = {0};
+    struct kernel_table table = {};
     char *all;
     size_t stride;
     cldag_status status = list_kernels(plan, &table);
@@ -142,18 +142,18 @@ cldag_status ranks_agree_on_run(struct request *request, cldag_status status,
     status = network_conclude(network, status,
                               (struct statement){.subject = SUBJECT_ENDING,
                                                  .has_started = control->has_started,
-                                                 .is_timed = control->meter != NULL,
+                                                 .is_timed = control->meter != nullptr,
                                                  .seconds = outcome->seconds,
                                                  .typical_seconds = outcome->typical_seconds});
     for (uint32_t rank = 0; rank < network->rank_count; rank++) {
         const struct statement *const other = &network->statements[rank];
         control->has_started |= other->has_started;
-        control->meter = other->is_timed ? control->meter : NULL;
+        control->meter = other->is_timed ? control->meter : nullptr;
         outcome->seconds = fmax(outcome->seconds, other->seconds);
         outcome->typical_seconds = fmax(outcome->typical_seconds, other->typical_seconds);
     }
     /* The run has succeeded, whatever becomes of its readings. */
     if (status == CLDAG_OK && control->meter && meter_share(control->meter, network) != CLDAG_OK)
-        control->meter = NULL;
+        control->meter = nullptr;
     return status;
 }

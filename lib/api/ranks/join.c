@@ -99,7 +99,7 @@ static cldag_status open_devices(struct runner *runner, struct gathered gathered
 
 static cldag_status share_devices(struct runner *runner, cldag_status status)
 {
-    struct introduction *own = NULL;
+    struct introduction *own = nullptr;
     size_t size = 0;
     struct gathered gathered;
     if (status == CLDAG_OK)
@@ -136,7 +136,7 @@ static cldag_status time_messages(struct network *network, struct machine *machi
 static cldag_status share_book(struct network *network, struct ledger *ledger)
 {
     size_t size = 0;
-    char *const saved = network->rank == 0 ? ledger_load(&size) : NULL;
+    char *const saved = network->rank == 0 ? ledger_load(&size) : nullptr;
     char *shared;
     const cldag_status status = network_broadcast(network, saved, &size, &shared);
     if (status == CLDAG_OK)

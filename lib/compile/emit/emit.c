@@ -69,7 +69,7 @@ static cldag_status emit_all(struct mover *mover, struct compiler *compiler)
     TRY(emit_tasks(mover, compiler->first_task));
     for (size_t i = 0; i < plan->buffers.count; i++) {
         plan->buffers.items[i].layout_after = mover->layouts[i];
-        mover->layouts[i] = (struct region_map){0};
+        mover->layouts[i] = (struct region_map){};
     }
     return CLDAG_OK;
 }

@@ -31,8 +31,8 @@ static cldag_status describe_rows(struct plan *plan, const struct helper_argumen
     TRY(ARRAY_RESERVE(&plan->footprints, plan->footprints.count + 1));
     TRY(footprint_parse(text, &scope, &rows));
     plan->footprints.items[plan->footprints.count++] = rows;
-    argument->reads = given->use == HELPER_OVERWRITES ? NULL : rows;
-    argument->writes = given->use == HELPER_READS ? NULL : rows;
+    argument->reads = given->use == HELPER_OVERWRITES ? nullptr : rows;
+    argument->writes = given->use == HELPER_READS ? nullptr : rows;
     argument->discards = given->use == HELPER_OVERWRITES;
     return CLDAG_OK;
 }

@@ -46,13 +46,13 @@ static cldag_status copy_share(struct mover *mover, const struct task *task, uin
 
 static cldag_status copy_shares(struct mover *mover, const struct task *task, enum lane_role role)
 {
-    device_set devices = {0};
+    device_set devices = {};
     ARRAY_EACH (const struct region, region, &mover->regions) {
         const device_set holders = unpack_set(mover->compiler->machine, region->value);
         device_set_unite(&devices, &holders);
     }
     DEVICE_SET_EACH (device, &devices) {
-        struct region_map share = {0};
+        struct region_map share = {};
         const cldag_status status = copy_share(mover, task, lane_of(device, role), &share);
         region_map_free(&share);
         TRY(status);

@@ -120,7 +120,7 @@ static cldag_status find_runs(struct reduction *reduction)
     const struct compiler *const compiler = reduction->mover->compiler;
     const uint32_t pin = compiler->notes.items[reduction->index].pin;
     if (pin == NOT_PINNED) {
-        struct region_map holders = {0};
+        struct region_map holders = {};
         const cldag_status status = find_holders(reduction, &holders);
         region_map_free(&holders);
         TRY(status);

@@ -105,7 +105,7 @@ static cldag_status receive(struct router *router, struct parcel *parcel)
     if (unpacks && machine_relays(router->compiler->machine, transfer->from, transfer->to))
         TRY(move_to_stop(router, parcel, lane_of(transfer->to, LANE_UPLOAD), RECEIVER_SCRATCH));
     parcel->slot->parcel = 0;
-    parcel->slot = NULL;
+    parcel->slot = nullptr;
     return move_to_slab(router, parcel, unpacks ? LANE_COMPUTE : LANE_UPLOAD);
 }
 

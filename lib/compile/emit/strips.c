@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define LEAST_GAIN 0.02
+constexpr double LEAST_GAIN = 0.02;
 
 struct trimmer {
     struct compiler *compiler;

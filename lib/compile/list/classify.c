@@ -28,7 +28,7 @@ static bool may_be_long(const struct task *task)
 
 static uint64_t hash_variant(const struct plan *plan, const struct task *task, uint64_t kernel)
 {
-    int64_t facts[2 * DIMENSIONS + 1] = {0};
+    int64_t facts[2 * DIMENSIONS + 1] = {};
     memcpy(facts + 1, task->range->end, sizeof task->range->end);
     memcpy(facts + 1 + DIMENSIONS, task->local, sizeof task->range->end);
     for (uint32_t i = 0; i < task->argument_count; i++) {

@@ -1,7 +1,7 @@
 /* Turns a graph and its bodies into one list of tasks, each body following its repeat. */
 #include "compile/list/describe.h"
 
-_Static_assert((int)NESTING_LIMIT <= (int)LOOP_DEPTH_LIMIT, "every repeat may become a loop");
+static_assert((int)NESTING_LIMIT <= (int)LOOP_DEPTH_LIMIT, "every repeat may become a loop");
 
 static cldag_status count_nodes(const struct graph *graph, uint64_t *count)
 {
@@ -44,11 +44,11 @@ static cldag_status add_branch(struct describer *describer, struct task task, si
     if (node->block.tested)
         TRY(ARENA_KEEP(&plan->arena, &task.condition, &condition));
     task.is_counted = task_is_conditional(&task) && which == 0;
-    task.iterations = task.is_counted ? &node->block.iterations : NULL;
+    task.iterations = task.is_counted ? &node->block.iterations : nullptr;
     TRY(describe_task(describer, &task));
     describer->open[describer->depth++] = (struct open_repeat){index, node_body(node, which)};
     TRY(add_graph(describer, node_body(node, which),
-                  task_is_conditional(&task) && task.times > 1 ? node : NULL));
+                  task_is_conditional(&task) && task.times > 1 ? node : nullptr));
     describer->depth--;
     plan->tasks.items[index].end = (uint32_t)plan->tasks.count;
     chain_body(describer->compiler, index);
@@ -154,7 +154,7 @@ static cldag_status add_all(struct describer *describer, const struct graph *gra
     struct plan *const plan = describer->compiler->plan;
     uint64_t count = 0;
     TRY(count_nodes(graph, &count));
-    TRY(add_graph(describer, graph, NULL));
+    TRY(add_graph(describer, graph, nullptr));
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
         const struct buffer *const buffer = plan->buffers.items[i].handle;
         if (!buffer->is_external)
@@ -168,7 +168,7 @@ static cldag_status add_all(struct describer *describer, const struct graph *gra
     }
     chain_body(describer->compiler, NO_INDEX);
     if (!describer->compiler->options->ignores_addresses)
-        return plan_find_overlaps(plan, &(bool){0});
+        return plan_find_overlaps(plan, &(bool){});
     uint32_t first = NO_INDEX;
     for (uint32_t i = 0; i < plan->stores.count; i++) {
         first = first == NO_INDEX && plan->stores.items[i].kind == STORE_HOST ? i : first;

@@ -81,7 +81,7 @@ static cldag_status write_piece(struct pipeliner *pipeliner, struct member *memb
 
 static cldag_status advance(struct pipeliner *pipeliner, struct member *member)
 {
-    access_list accesses = {0};
+    access_list accesses = {};
     const cldag_status status = write_piece(pipeliner, member, &accesses);
     ARRAY_FREE(&accesses);
     return status;
@@ -173,7 +173,7 @@ static cldag_status write_segment(struct pipeliner *pipeliner)
 static cldag_status take(struct pipeliner *pipeliner, const struct instruction *instruction)
 {
     const struct compiler *const compiler = pipeliner->compiler;
-    struct piecing piecing = {0};
+    struct piecing piecing = {};
     bool joins = instruction->operation == OP_COPY || instruction->operation == OP_LAUNCH;
     if (joins)
         TRY(find_piecing(&pipeliner->piecer, instruction, &piecing));

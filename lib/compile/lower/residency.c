@@ -189,7 +189,7 @@ cldag_status settle_residency(struct compiler *compiler, struct demand *demands)
 {
     const size_t count = compiler->plan->stores.count;
     struct claim *claims;
-    need_list needs = {0};
+    need_list needs = {};
     TRY(ALLOCATE(&claims, count));
     for (uint32_t i = 0; i < count; i++)
         claims[i].slab = i;

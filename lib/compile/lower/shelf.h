@@ -4,9 +4,7 @@
 
 #include "base/array.h"
 
-#include <stdbool.h>
-
-#define NEVER UINT32_MAX
+constexpr uint32_t NEVER = UINT32_MAX;
 
 /* Addresses run on from one arena to the next. */
 struct shelved {

@@ -13,7 +13,7 @@ enum {
     THIRD_PASS_DEPTH = 3, /* each level down to this may double the work */
     EXPECTED_RUNS = 16    /* of a graph that is repeated */
 };
-_Static_assert(COMPUTE_LANE_LIMIT <= 1 << LANE_BITS, "a mark has room for any lane");
+static_assert(COMPUTE_LANE_LIMIT <= 1 << LANE_BITS, "a mark has room for any lane");
 
 struct keyed_task {
     int64_t key;
@@ -201,7 +201,7 @@ static cldag_status begin_attempt(struct placer *placer, const device_set *devic
     const struct plan *const plan = compiler->plan;
     compiler->parts.count = 0;
     placer->devices = *devices;
-    placer->used = placer->latest_shares.devices = (device_set){0};
+    placer->used = placer->latest_shares.devices = (device_set){};
     placer->origin = placer->last = 0;
     memset(placer->slab_bytes, 0, plan->device_count * sizeof *placer->slab_bytes);
     const device_set worthwhile = worthwhile_devices(compiler->machine, devices);
@@ -220,9 +220,9 @@ static void end_attempt(struct placer *placer)
     plan_maps_free(placer->compiler->plan, placer->layouts);
     free(placer->agendas);
     free(placer->slabs);
-    placer->layouts = NULL;
-    placer->agendas = NULL;
-    placer->slabs = NULL;
+    placer->layouts = nullptr;
+    placer->agendas = nullptr;
+    placer->slabs = nullptr;
     precedence_free(&placer->precedence);
 }
 
@@ -235,7 +235,7 @@ cldag_status attempt(struct placer *placer, const device_set *devices, double *s
     if (status == CLDAG_OK)
         status = place_loop(placer, NO_INDEX, runs, 1, &unplayed);
     end_attempt(placer);
-    device_set domains = {0};
+    device_set domains = {};
     DEVICE_SET_EACH (device, &placer->used)
         device_set_add(&domains, compiler->machine->devices[device].domain);
     *seconds = ((double)placer->last + unplayed) * 1e-9 / runs +

@@ -6,8 +6,8 @@
 
 /* The share of the time that a choice must save to be preferred to one that was tried before it.
  * Cutting across the buffers' rows is likely to cost later tasks more than it shows here. */
-#define LEAST_GAIN 0.03
-#define LEAST_GAIN_ACROSS_ROWS 0.2
+constexpr double LEAST_GAIN = 0.03;
+constexpr double LEAST_GAIN_ACROSS_ROWS = 0.2;
 
 enum { MANY_MOVES = 1 << 14 }; /* to estimate for one task */
 
@@ -247,7 +247,7 @@ static cldag_status consider_splitting(struct chooser *chooser, const char **why
     if (!may_stay || chooser->best.end - chooser->candidate->ready > nanoseconds_of(2 * latency))
         TRY(try_splits(chooser, &placer->by_rate));
     if (chooser->best.is_split)
-        *why_whole = NULL;
+        *why_whole = nullptr;
     else if (device_set_count(&compiler->devices) == 1)
         *why_whole = "one device alone is on trial, or won one; CLDAG_SPLIT=always splits anyway";
     else

@@ -41,7 +41,7 @@ static cldag_status move_seconds(struct placer *placer, uint32_t device, bool is
 {
     struct compiler *const compiler = placer->compiler;
     const struct plan *const plan = compiler->plan;
-    const struct access *previous = NULL;
+    const struct access *previous = nullptr;
     *seconds = 0;
     ARRAY_EACH (const struct access, access, &compiler->accesses) {
         if (previous && previous->buffer == access->buffer &&
@@ -89,7 +89,7 @@ static bool has_room(const struct placer *placer, uint32_t device)
     const struct compiler *const compiler = placer->compiler;
     const struct device *const facts = &compiler->machine->devices[device];
     double total = placer->slab_bytes[device];
-    struct row_span slab = {0};
+    struct row_span slab = {};
     uint32_t buffer = NO_INDEX;
     ARRAY_EACH (const struct access, access, &compiler->accesses) {
         if (access->buffer != buffer)
@@ -217,7 +217,7 @@ cldag_status estimate_reduction(struct placer *placer, const struct task *task, 
     const uint32_t result = plan_argument(plan, task, REDUCE_RESULT)->buffer;
     const double factors = input == plan_argument(plan, task, REDUCE_SECOND_INPUT)->buffer ? 1 : 2;
     double *const bytes = memset(placer->amounts, 0, plan->device_count * sizeof *bytes);
-    device_set holders = {0};
+    device_set holders = {};
     uint32_t first = DEVICE_LIMIT;
     TRY(region_map_list(&placer->layouts[input], &plan->buffers.items[input].extent,
                         &compiler->regions));

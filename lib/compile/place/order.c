@@ -146,7 +146,7 @@ cldag_status order_tasks(struct compiler *compiler)
     if (!has_task_of_kind(compiler, TASK_CALL))
         return CLDAG_OK;
     struct orderer orderer = {.compiler = compiler};
-    struct ranked *ranks = NULL;
+    struct ranked *ranks = nullptr;
     const cldag_status status = order_all(&orderer, &ranks);
     free(ranks);
     free(orderer.levels);

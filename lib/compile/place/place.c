@@ -15,7 +15,7 @@ static device_set near_devices(const struct compiler *compiler)
     double least = INFINITY;
     DEVICE_SET_EACH (device, &compiler->devices)
         least = fmin(least, link_seconds(&compiler->plan->costs, device));
-    device_set near = {0};
+    device_set near = {};
     DEVICE_SET_EACH (device, &compiler->devices)
         if (link_seconds(&compiler->plan->costs, device) <= DISTANT_LINK * least)
             device_set_add(&near, device);

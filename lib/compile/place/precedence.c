@@ -26,7 +26,7 @@ void precedence_free(struct precedence *precedence)
     free(precedence->marks);
     ARRAY_FREE(&precedence->uses);
     ARRAY_FREE(&precedence->regions);
-    *precedence = (struct precedence){0};
+    *precedence = (struct precedence){};
 }
 
 static cldag_status use(struct precedence *precedence, size_t resource, const struct box *box,

@@ -38,7 +38,7 @@ cldag_status gather_unlike(struct compiler *compiler)
         is_needed |= is_on_picky_lane(compiler, notes);
     if (!is_needed)
         return CLDAG_OK;
-    struct numbering kernels = {0};
+    struct numbering kernels = {};
     uint32_t *firsts;
     TRY(ALLOCATE(&firsts, plan->tasks.count));
     const cldag_status status = find_unlike(compiler, &kernels, firsts);

@@ -135,7 +135,7 @@ static cldag_status direct(struct director *director)
         if (plan->tasks.items[i].kind != TASK_UPLOAD)
             continue;
         compiler->notes.items[i].destinations = (uint32_t)compiler->destinations.count;
-        TRY(ARRAY_PUSH(&compiler->destinations, (struct region_map){0}));
+        TRY(ARRAY_PUSH(&compiler->destinations, (struct region_map){}));
     }
     if (compiler->destinations.count > 0 && plan->device_count > 1)
         TRY(note_tasks(director, 0, (uint32_t)plan->tasks.count, true));

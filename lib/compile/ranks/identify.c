@@ -12,8 +12,8 @@ static uint64_t hash_argument(uint64_t hash, const struct task_argument *argumen
                               argument->mirror,
                               argument->discards,
                               argument->accumulates,
-                              argument->reads != NULL,
-                              argument->writes != NULL};
+                              argument->reads != nullptr,
+                              argument->writes != nullptr};
     hash = hash_bytes(hash, facts, sizeof facts);
     if (argument->value && !argument->is_variable && argument->is_dense)
         hash = hash_bytes(hash, argument->value, argument->size);

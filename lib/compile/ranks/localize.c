@@ -246,7 +246,7 @@ static cldag_status localize_all(struct localizer *localizer)
             store->device = own_home(localizer);
     TRY(rewrite(localizer->compiler, write_local, localizer));
     TRY(check_arrays(plan));
-    return plan_find_overlaps(plan, &(bool){0});
+    return plan_find_overlaps(plan, &(bool){});
 }
 
 cldag_status localize(struct compiler *compiler)

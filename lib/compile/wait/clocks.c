@@ -56,7 +56,7 @@ void clocks_merge(struct clocks *clocks, uint32_t number)
 cldag_status clocks_keep(struct clocks *clocks)
 {
     if (clocks->count < CLOCK_LIMIT)
-        TRY(ARRAY_PUSH(&clocks->kept, (struct kept_clock){0}));
+        TRY(ARRAY_PUSH(&clocks->kept, (struct kept_clock){}));
     struct kept_clock *const kept = &clocks->kept.items[clocks->count++ % CLOCK_LIMIT];
     const size_t lanes = clocks->end - clocks->first;
     TRY(ARRAY_RESERVE(&kept->span, lanes));

@@ -84,7 +84,7 @@ cldag_status history_access(struct history *history, const struct access *access
     const struct past_access added = {tracked.box, now, access->writes};
     const enum wait_cause after_write =
         added.writes ? CAUSE_WRITE_AFTER_WRITE : CAUSE_READ_AFTER_WRITE;
-    struct lane_history *own = NULL;
+    struct lane_history *own = nullptr;
     ARRAY_EACH (struct lane_history, other, &shared->lanes) {
         if (other->lane == lane) {
             own = other;

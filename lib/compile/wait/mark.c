@@ -28,7 +28,7 @@ static cldag_status add_marks(struct compiler *compiler, const struct instructio
 static cldag_status write_marked(void *state, const instruction_list *old)
 {
     struct compiler *const compiler = state;
-    const struct instruction *heads[LOOP_DEPTH_LIMIT] = {NULL};
+    const struct instruction *heads[LOOP_DEPTH_LIMIT] = {nullptr};
     int depth = 0;
     ARRAY_EACH (const struct instruction, instruction, old) {
         TRY(append_instruction(compiler->plan, instruction));

@@ -51,7 +51,7 @@ static cldag_status check_execution(const struct plan *plan, uint32_t *next,
 
 cldag_status verify_executions(const struct plan *plan)
 {
-    struct coverage coverage = {0};
+    struct coverage coverage = {};
     cldag_status status = CLDAG_OK;
     for (uint32_t next = 0; next < plan->instructions.count && status == CLDAG_OK;)
         if (is_loop_marker(&plan->instructions.items[next]))

@@ -87,7 +87,7 @@ static cldag_status follow_plan(struct versions *versions)
                                &plan->buffers.items[plan->stores.items[i].buffer].extent, GARBAGE));
     TRY(versions_follow(versions));
     for (uint32_t i = 0; i < plan->stores.count; i++)
-        if (!region_map_equal(&versions->parcels[i].unsent, &(struct region_map){0}))
+        if (!region_map_equal(&versions->parcels[i].unsent, &(struct region_map){}))
             return FAULT("what a function wrote to the mirror %u is never uploaded", i);
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         TRY(check_layout_after(versions, i));
@@ -114,7 +114,7 @@ static void free_state(const struct versions *versions)
 
 cldag_status verify_versions(const struct verifier *verifier)
 {
-    region_list lists[3] = {0};
+    region_list lists[3] = {};
     struct versions versions = {verifier, verifier->plan, .outer = &lists[0], .inner = &lists[1],
                                 .innermost = &lists[2]};
     const cldag_status status = follow_plan(&versions);

@@ -53,7 +53,7 @@ static cldag_status check_window(const struct verifier *verifier, uint32_t index
 static cldag_status check_untouched(const struct plan_buffer *buffer, uint32_t index,
                                     const struct region_map *layout)
 {
-    struct region_map within = {0};
+    struct region_map within = {};
     const cldag_status status =
         buffer->is_temporary ? CLDAG_OK : region_map_paste(&within, layout, &buffer->touched);
     const bool is_all = region_map_equal(&within, layout);
@@ -88,7 +88,7 @@ static cldag_status check_return(const struct verifier *verifier, const struct t
     const struct plan *const plan = verifier->plan;
     if (task->buffer >= plan->buffers.count)
         return FAULT("a return has a buffer out of range");
-    region_list regions = {0};
+    region_list regions = {};
     cldag_status status =
         region_map_list(&plan->buffers.items[task->buffer].layout_after, task->range, &regions);
     ARRAY_EACH (const struct region, region, &regions)

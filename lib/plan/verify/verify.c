@@ -45,7 +45,7 @@ static cldag_status check_plain(struct verifier *verifier)
     TRY(check_shape(verifier));
     TRY(verify_executions(verifier->plan));
     TRY(verify_sequence(verifier));
-    return check_patterns(verifier, NULL);
+    return check_patterns(verifier, nullptr);
 }
 
 static cldag_status check_lowered(struct verifier *verifier, struct verifier *plain)
@@ -63,7 +63,7 @@ static cldag_status check_merged(struct verifier *verifier, const struct plan *u
     TRY(verify_memory(verifier));
     TRY(verify_deeds(unmerged, verifier->plan));
     TRY(verify_members(verifier->plan));
-    return check_patterns(verifier, NULL);
+    return check_patterns(verifier, nullptr);
 }
 
 static void free_verifier(struct verifier *verifier)

@@ -99,7 +99,7 @@ static cldag_status follow_launch(struct versions *versions, size_t step)
 static bool is_one_of_two_branches(const struct plan *plan, const struct task *task)
 {
     const struct task *const next =
-        task->end < plan->tasks.count ? &plan->tasks.items[task->end] : NULL;
+        task->end < plan->tasks.count ? &plan->tasks.items[task->end] : nullptr;
     return task_is_otherwise(task) || (next && task_is_otherwise(next) && next->host == task->host);
 }
 

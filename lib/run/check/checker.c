@@ -7,7 +7,7 @@
 #include "source/traits.h"
 
 /* The guard tries no further probe after one whose run takes so long. */
-#define SLOW_PROBE_SECONDS 0.01
+constexpr double SLOW_PROBE_SECONDS = 0.01;
 
 /* A variant is a kernel with its footprints' texts, its sizes and its constants. The guard tries
  * each once, but only a few that differ in no text, and only so many of one kernel. */
@@ -173,7 +173,7 @@ static cldag_status try_probes(const struct trial *setting, probe_set probes, bo
         setting->runner->driver.machine.devices[lane_device(setting->launch.lane)].kind ==
         CLDAG_DEVICE_GPU;
     int64_t unit[DIMENSIONS];
-    struct box tried[THOROUGH_PROBES] = {0};
+    struct box tried[THOROUGH_PROBES] = {};
     *is_slow = false;
     for (int d = 0; d < DIMENSIONS; d++)
         unit[d] = max_i64(task->local[d], 1);
@@ -252,10 +252,10 @@ cldag_status checker_try(struct runner *runner, const struct binding *binding,
         return CLDAG_OK;
     if (submission->wait_count > 0)
         TRY(queue_barrier(&(struct submission){submission->queue, submission->wait_count,
-                                               submission->waits, NULL}));
+                                               submission->waits, nullptr}));
     TRY(queue_finish_device(&runner->driver, lane_device(member->lane)));
     if (is_thorough)
-        TRY(try_probes(&setting, all_probes(THOROUGH_PROBES), &(bool){0}));
+        TRY(try_probes(&setting, all_probes(THOROUGH_PROBES), &(bool){}));
     pthread_mutex_lock(&checker->lock);
     const cldag_status status =
         is_thorough ? count_one(checker, LEVELS, part_subject(binding->plan, member))

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Far from the declared elements, the ground reaches as far as the device streams in this time. */
-#define WATCHING_SECONDS 2.5e-3
+constexpr double WATCHING_SECONDS = 2.5e-3;
 
 enum { LEAST_MARGIN = 8 << 20, LEAST_PADDING = 4 << 10, MOST_PADDING = 1 << 20 };
 
@@ -23,7 +23,7 @@ static struct stand_in *find(const struct trial *trial, uint32_t buffer)
     ARRAY_EACH (struct stand_in, stand_in, &trial->stand_ins)
         if (stand_in->buffer == buffer)
             return stand_in;
-    return NULL;
+    return nullptr;
 }
 
 /* Arguments of one buffer share their stand-in. */
@@ -109,7 +109,7 @@ static cldag_status find_declared(const struct trial *trial, struct stand_in *st
 {
     const struct plan_buffer *const buffer = stand_in_buffer(trial, stand_in);
     TRY(region_map_list(&stand_in->roles, &buffer->extent, &stand_in->regions));
-    struct box hull = {0};
+    struct box hull = {};
     ARRAY_EACH (const struct region, region, &stand_in->regions)
         if (region->value != ROLE_NONE)
             hull = box_hull(&hull, &region->box);
@@ -219,7 +219,7 @@ cldag_status trial_open(struct trial *trial, bool *has_room)
     const struct driver *const driver = &trial->runner->driver;
     const uint32_t device = lane_device(trial->launch.lane);
     TRY(list_stand_ins(trial));
-    access_list accesses = {0};
+    access_list accesses = {};
     const cldag_status status = give_roles(trial, &accesses);
     ARRAY_FREE(&accesses);
     TRY(status);

@@ -135,8 +135,8 @@ cldag_status trial_run(struct trial *trial, int64_t turn)
     const uint32_t device = lane_device(trial->launch.lane);
     const struct submission submission = {.queue = trial->queue};
     const struct stride_pattern all = {0, allocation_size(&trial->findings), 1, 1, 0, 0};
-    const struct endpoint on_host = {NULL, (char *)trial->found, all};
-    const struct endpoint on_device = {trial->findings.memory, NULL, all};
+    const struct endpoint on_host = {nullptr, (char *)trial->found, all};
+    const struct endpoint on_device = {trial->findings.memory, nullptr, all};
     memset(trial->found, (int)(NO_CHANGE & UINT8_MAX), all.run_bytes);
     TRY(queue_copy(driver, device, &submission, &on_host, &on_device));
     TRY(visit_all(trial, turn, false));

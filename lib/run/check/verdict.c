@@ -19,7 +19,7 @@ static void write_items(struct text *text, const struct trial *trial)
     text_format(text, "the work-items with");
     for (int d = 0; d < dimensions; d++)
         text_format(text, "%s %c = %" PRId64 "..%" PRId64, d > 0 ? "," : "", "xyz"[d],
-                    items -> begin[d], items -> end[d] - 1);
+                    items->begin[d], items->end[d] - 1);
 }
 
 /* `byte` lies within the buffer. */
@@ -65,7 +65,7 @@ static void write_slip(struct text *text, const struct trial *trial,
 static cldag_status accuse(const struct trial *trial, const struct stand_in *stand_in,
                            enum slip slip, int64_t place)
 {
-    struct text text = {0};
+    struct text text = {};
     char *message;
     write_slip(&text, trial, stand_in, slip, place);
     TRY(text_finish(&text, &message));

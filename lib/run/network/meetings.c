@@ -78,15 +78,15 @@ cldag_status network_meet(struct network *network, cldag_status status, struct s
 {
     struct error failure = *error_last();
     own.status = (int32_t)status;
-    return meet(network, own, &failure, false, &(bool){0});
+    return meet(network, own, &failure, false, &(bool){});
 }
 
 static cldag_status raise_alarm(struct network *network)
 {
     for (uint32_t rank = 0; rank < network->rank_count; rank++) {
-        void *request = NULL;
+        void *request = nullptr;
         if (rank != network->rank)
-            TRY(network_post(network, true, NULL, 0, rank, ALARM_TAG, &request));
+            TRY(network_post(network, true, nullptr, 0, rank, ALARM_TAG, &request));
         network_abandon(network, true, request);
     }
     return CLDAG_OK;
@@ -103,7 +103,7 @@ cldag_status network_conclude(struct network *network, cldag_status status, stru
         TRY(raise_alarm(network));
     for (; network->abandoned.count > 0; network->posted--)
         (void)await(network, network->abandoned.items[--network->abandoned.count], true);
-    return meet(network, own, &failure, true, &(bool){0});
+    return meet(network, own, &failure, true, &(bool){});
 }
 
 static cldag_status gather_padded(struct network *network, const char *own, char *all,
@@ -126,7 +126,7 @@ cldag_status network_gather(struct network *network, cldag_status status, const 
                             size_t size, char **all, size_t *stride)
 {
     const struct statement statement = {.subject = GATHERING, .size = size};
-    *all = NULL;
+    *all = nullptr;
     *stride = 0;
     TRY(network_meet(network, status, statement));
     for (uint32_t rank = 0; rank < network->rank_count; rank++)
@@ -142,7 +142,7 @@ cldag_status network_broadcast(struct network *network, const void *bytes, size_
                                char **copy)
 {
     const struct statement statement = {.subject = BROADCASTING, .size = bytes ? *size : 0};
-    *copy = NULL;
+    *copy = nullptr;
     TRY(network_meet(network, CLDAG_OK, statement));
     *size = network->statements[0].size;
     TRY(allocate_on_all(network, copy, *size, statement));
@@ -177,13 +177,13 @@ static void leave(void *owner)
     if (!network->transport || network->runs > 0)
         return;
     const struct error before = *error_last();
-    struct error unused = {0};
+    struct error unused = {};
     bool is_whole = true;
     while (is_whole &&
            meet(network, (struct statement){.subject = LEAVING}, &unused, false, &is_whole))
         continue;
     network->transport->close(network->transport);
-    network->transport = NULL;
+    network->transport = nullptr;
     error_set(before.status, "%s", before.message);
 }
 

@@ -12,7 +12,7 @@ cldag_status network_post(struct network *network, bool is_send, void *bytes, si
                           uint32_t rank, uint32_t tag, void **request)
 {
     struct transport *const link = network->transport;
-    *request = NULL;
+    *request = nullptr;
     pthread_mutex_lock(&network->lock);
     cldag_status status = ARRAY_RESERVE(&network->abandoned, network->posted + 1);
     pump_wake(network);
@@ -38,7 +38,7 @@ cldag_status network_poll(struct network *network, void **request)
     network->was_polled = true;
     pthread_mutex_unlock(&network->lock);
     if (is_done)
-        *request = NULL;
+        *request = nullptr;
     return status;
 }
 

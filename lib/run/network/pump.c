@@ -18,7 +18,7 @@ static void *pump(void *user)
         const bool is_needed = network->live > 0 && !network->was_polled;
         /* The message's own poll reports any failure. */
         if (is_needed)
-            (void)network->transport->peek(network->transport, ALARM_TAG, &(bool){0});
+            (void)network->transport->peek(network->transport, ALARM_TAG, &(bool){});
         /* Waking it costs the poster a system call, so it sleeps deeply only after a quiet time. */
         if (network->live == 0 && !network->was_polled && pause == LONGEST_PAUSE) {
             pthread_cond_wait(&network->has_posted, &network->lock);
@@ -28,17 +28,17 @@ static void *pump(void *user)
         }
         network->was_polled = false;
         pthread_mutex_unlock(&network->lock);
-        (void)nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+        (void)nanosleep(&(struct timespec){.tv_nsec = pause}, nullptr);
         pthread_mutex_lock(&network->lock);
     }
     pthread_mutex_unlock(&network->lock);
-    return NULL;
+    return nullptr;
 }
 
 void pump_wake(struct network *network)
 {
     if (!network->has_pump)
-        network->has_pump = pthread_create(&network->pump, NULL, pump, network) == 0;
+        network->has_pump = pthread_create(&network->pump, nullptr, pump, network) == 0;
     pthread_cond_signal(&network->has_posted);
 }
 
@@ -49,5 +49,5 @@ void pump_stop(struct network *network)
     pthread_cond_signal(&network->has_posted);
     pthread_mutex_unlock(&network->lock);
     if (network->has_pump)
-        pthread_join(network->pump, NULL);
+        pthread_join(network->pump, nullptr);
 }
