@@ -1,4 +1,5 @@
 /* The tasks in plain OpenCL on one in-order queue, with no events. */
+#include "../../examples/common/complain.h"
 #include "runtime.h"
 
 const char program_name[] = "tasks_opencl";

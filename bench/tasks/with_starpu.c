@@ -1,4 +1,5 @@
 /* The tasks in StarPU with its lws policy, on one GPU or on every CPU device. */
+#include "../../examples/common/complain.h"
 #include "../peer.h"
 #include "runtime.h"
 

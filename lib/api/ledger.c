@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-constexpr double TIMED_COMMAND_SECONDS = 25e-6;
-constexpr double TIMING_SHARE = 0.01;
-constexpr double TIMING_ALLOWANCE = 0.1; /* seconds */
+static constexpr double TIMED_COMMAND_SECONDS = 25e-6;
+static constexpr double TIMING_SHARE = 0.01;
+static constexpr double TIMING_ALLOWANCE = 0.1; /* seconds */
 
 char *ledger_load(size_t *size)
 {

@@ -4,18 +4,18 @@
 
 #include <math.h>
 
-constexpr double FIRST_TOLERANCE =
-    0.02; /* of the costs' drift, and of the difference between two trials */
-constexpr double LONE_TOLERANCE = 0.25;
-constexpr double TOLERANCE_GROWTH = 1.3;
-constexpr double NOISE_DECAY = 0.7;
-constexpr double MODEL_ERROR =
-    1.3; /* a device that is predicted to be up to this much slower gets a trial */
-constexpr double NEGLIGIBLE_TIMING = 1e-3; /* seconds of a run for each timed command */
-constexpr double FREE_PLANNING = 1e-3;     /* seconds */
+/* Of the costs' drift, and of the difference between two trials. */
+static constexpr double FIRST_TOLERANCE = 0.02;
+static constexpr double LONE_TOLERANCE = 0.25;
+static constexpr double TOLERANCE_GROWTH = 1.3;
+static constexpr double NOISE_DECAY = 0.7;
+/* A device that is predicted to be up to this much slower gets a trial. */
+static constexpr double MODEL_ERROR = 1.3;
+static constexpr double NEGLIGIBLE_TIMING = 1e-3; /* seconds of a run for each timed command */
+static constexpr double FREE_PLANNING = 1e-3;     /* seconds */
 
-constexpr double BUILD_SECONDS = 0.3;
-constexpr double CACHED_BUILD_SECONDS = 0.02;
+static constexpr double BUILD_SECONDS = 0.3;
+static constexpr double CACHED_BUILD_SECONDS = 0.02;
 
 enum { TRIAL_RUNS = 3, FIRST_RETRIAL = 64 };
 

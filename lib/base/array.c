@@ -9,10 +9,10 @@ cldag_status array_grow(void *items_pointer, size_t *capacity, size_t total, siz
     const size_t wanted = total > 2 * *capacity ? total : 2 * *capacity;
     void *items;
     memcpy(&items, items_pointer, sizeof items);
-    items = realloc(items, wanted * item_size);
-    if (!items)
+    void *const grown = realloc(items, wanted * item_size);
+    if (!grown)
         return FAIL_NO_MEMORY();
-    memcpy(items_pointer, &items, sizeof items);
+    memcpy(items_pointer, &grown, sizeof grown);
     *capacity = wanted;
     return CLDAG_OK;
 }

@@ -78,12 +78,12 @@ struct own_file {
 };
 typedef ARRAY(struct own_file) own_file_list;
 
-static cldag_status list_files(DIR *listing, own_file_list *files)
+static cldag_status list_files(DIR *listing, int folder, own_file_list *files)
 {
     for (const struct dirent *item = readdir(listing); item; item = readdir(listing)) {
         struct stat facts;
         if (!is_own_name(item->d_name) ||
-            fstatat(dirfd(listing), item->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0)
+            fstatat(folder, item->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         struct own_file file = {.used = facts.st_mtim, .size = facts.st_size};
         memcpy(file.name, item->d_name, strlen(item->d_name) + 1);
@@ -101,7 +101,7 @@ static int latest_first(const void *first, const void *second)
     return (a.tv_nsec < b.tv_nsec) - (a.tv_nsec > b.tv_nsec);
 }
 
-static void remove_excess(DIR *listing, own_file_list *files)
+static void remove_excess(int folder, own_file_list *files)
 {
     qsort(files->items, files->count, sizeof *files->items, latest_first);
     off_t room = CACHE_MAX_BYTES;
@@ -109,7 +109,7 @@ static void remove_excess(DIR *listing, own_file_list *files)
     while (kept < files->count && kept < CACHE_MAX_FILES && files->items[kept].size <= room)
         room -= files->items[kept++].size;
     for (size_t i = kept; i < files->count; i++)
-        (void)unlinkat(dirfd(listing), files->items[i].name, 0);
+        (void)unlinkat(folder, files->items[i].name, 0);
 }
 
 void cache_folder_trim(const struct cache_folder *folder)
@@ -118,8 +118,9 @@ void cache_folder_trim(const struct cache_folder *folder)
     if (!listing)
         return;
     own_file_list files = {};
-    if (list_files(listing, &files) == CLDAG_OK && files.count > 0)
-        remove_excess(listing, &files);
+    const int descriptor = dirfd(listing);
+    if (descriptor >= 0 && list_files(listing, descriptor, &files) == CLDAG_OK && files.count > 0)
+        remove_excess(descriptor, &files);
     ARRAY_FREE(&files);
     (void)closedir(listing);
 }

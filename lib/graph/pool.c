@@ -49,6 +49,7 @@ struct taker {
 
 static cldag_status take_anew(struct taker *taker, size_t index, struct argument **kept)
 {
+    /* NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): taking it sets its kind */
     struct argument made = {};
     struct argument *placed = nullptr;
     cldag_status status =

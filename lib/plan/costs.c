@@ -7,9 +7,9 @@
 enum { LONG_SUBMISSIONS = 3 };
 
 /* Keeps the noise of a few microseconds from counting as drift in a very short run. */
-constexpr double DRIFT_FLOOR_SECONDS = 200e-6;
+static constexpr double DRIFT_FLOOR_SECONDS = 200e-6;
 
-constexpr double MERGED_SAVING = 0.9;
+static constexpr double MERGED_SAVING = 0.9;
 
 cldag_status costs_copy_values(const struct costs *costs, const struct machine *machine,
                                const double *values, double **copy)

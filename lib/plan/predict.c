@@ -5,7 +5,7 @@
 /* The later half of them gives a loop's pace. */
 enum { PLAYED_ITERATIONS = 6 };
 
-constexpr double FUSED_SHARE = 0.15;
+static constexpr double FUSED_SHARE = 0.15;
 
 static enum gauge copy_gauge(const struct plan *plan, const struct machine *machine,
                              const struct instruction *copy)

@@ -10,9 +10,9 @@
 #include <math.h>
 
 /* A shorter launch says little about any other size. */
-constexpr double TELLING_SECONDS = 50e-6;
+static constexpr double TELLING_SECONDS = 50e-6;
 /* Less than this between the parts of like devices is noise, which would only move data about. */
-constexpr double NOISE = 0.12;
+static constexpr double NOISE = 0.12;
 
 enum {
     WIDEST_SPREAD = 4,      /* between like devices, so that one bad reading starves none */

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "run/replayer.h"
 
+/* NOLINTNEXTLINE(readability-redundant-casting): GCC warns of comparing two enums */
 static_assert((int)LANE_CONTROL == (int)QUEUES_PER_DEVICE, "the first lanes are queues");
 
 enum { HELD_LIMIT = 1024, REPORT_NANOSECONDS = 100000000 };

@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "run/replayer.h"
 
-constexpr double SHORTEST_SECONDS = 1e-6;
+static constexpr double SHORTEST_SECONDS = 1e-6;
 
 static const struct instruction *held_instruction(const struct replayer *replayer,
                                                   const uint64_t *held)

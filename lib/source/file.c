@@ -59,7 +59,6 @@ static cldag_status find_or_add(struct files *files, const void *identity, size_
     size_t number;
     TRY(names_add(&files->identities, identity, size, &number));
     if (number == files->all.count) {
-        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are meant to be pointers */
         TRY(ARRAY_PUSH(&files->all, nullptr));
         TRY(ALLOCATE(&files->all.items[number], 1));
     }

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-constexpr size_t NO_MACRO = SIZE_MAX;
+static constexpr size_t NO_MACRO = SIZE_MAX;
 
 struct guard_macro {
     const void *open_block; /* the place of the innermost open #ifndef of it */

@@ -23,7 +23,6 @@ cldag_status names_add(struct names *names, const void *bytes, size_t length, si
     if (names_find(names, bytes, length, number))
         return CLDAG_OK;
     *number = names->in_order.count;
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are meant to be pointers */
     TRY(ARRAY_RESERVE(&names->in_order, *number + 1));
     struct name *const name = calloc(1, sizeof *name + length + 1);
     if (!name)

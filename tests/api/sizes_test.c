@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-constexpr size_t LIMIT = (size_t)1 << 48;
-constexpr size_t WORD = (size_t)1 << 32; /* its square wraps round to 0 */
+static constexpr size_t LIMIT = (size_t)1 << 48;
+static constexpr size_t WORD = (size_t)1 << 32; /* its square wraps round to 0 */
 
 static const char source[] = "kernel void bump(global uchar *a) { a[get_global_id(0)]++; }\n"
                              "kernel void idle(long k, local int *tile) {}\n";

@@ -66,6 +66,7 @@ END_TEST
 static void assert_quiet_misses(cldag_context *context, int value)
 {
     const int output = open("output", O_WRONLY | O_CREAT, 0600);
+    ck_assert_int_ge(output, 0);
     ck_assert(dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0);
     for (int i = 0; i <= WARMING_BUILDS; i++)
         ck_assert(!fill_is_hit(context, value));

@@ -29,7 +29,7 @@ static struct accusation read_accusation(void)
     struct accusation read;
     const char *const items = strstr(cldag_last_error(), "with x = ");
     ck_assert_ptr_nonnull(items);
-    /* NOLINTNEXTLINE(cert-err34-c): the numbers are small, and the count is checked. */
+    /* NOLINTNEXTLINE(cert-err34-c,bugprone-unchecked-*): small numbers, whose count is checked. */
     ck_assert_int_eq(sscanf(items, "with x = %d..%d, y = %d..%d %*s element [%d][%d]",
                             &read.first_x, &read.last_x, &read.first_y, &read.last_y, &read.row,
                             &read.column),

@@ -59,6 +59,9 @@ void flush_implicitly(cl_command_queue queue);
 #define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition))
 [[noreturn]] void give_up(const char *condition);
 
+/* A realloc that ends the test if it fails. */
+void *resized(void *memory, size_t bytes);
+
 void pause_for_microseconds(long microseconds);
 
 cl_device_id parent_of(cl_device_id device);

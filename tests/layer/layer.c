@@ -13,6 +13,13 @@ const cl_icd_dispatch *driver;
     abort();
 }
 
+void *resized(void *memory, size_t bytes)
+{
+    void *const moved = realloc(memory, bytes);
+    REQUIRE(moved != nullptr);
+    return moved;
+}
+
 void layer_request(void)
 {
     /* A bare name finds the library that is linked already. */

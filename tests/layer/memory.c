@@ -7,7 +7,7 @@
 
 /* Where sharing is forbidden, a command also claims all of each buffer that it uses. Claims meet
  * only claims, in a space beside the allocation's. */
-constexpr uint64_t CLAIMS = UINT64_C(1) << 63;
+static constexpr uint64_t CLAIMS = UINT64_C(1) << 63;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -116,8 +116,7 @@ void kernel_argument_set(cl_kernel kernel, cl_uint index, size_t size, const voi
         HASH_ADD_PTR(kernels, handle, own);
     }
     while (own->count <= index) {
-        own->arguments = realloc(own->arguments, (own->count + 1) * sizeof(cl_mem));
-        REQUIRE(own->arguments != nullptr);
+        own->arguments = resized(own->arguments, (own->count + 1) * sizeof(cl_mem));
         own->arguments[own->count++] = nullptr;
     }
     own->arguments[index] = find_memory(memory) ? memory : nullptr;

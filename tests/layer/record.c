@@ -21,8 +21,7 @@ void record_command(const struct layer_command *command)
     pthread_mutex_lock(&lock);
     if (history_count == history_capacity) {
         history_capacity = 2 * history_capacity + 64;
-        history = realloc(history, history_capacity * sizeof *history);
-        REQUIRE(history != nullptr);
+        history = resized(history, history_capacity * sizeof *history);
     }
     history[history_count++] = *command;
     pthread_mutex_unlock(&lock);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-constexpr size_t NO_BYTE = SIZE_MAX;
+static constexpr size_t NO_BYTE = SIZE_MAX;
 
 struct touch touch_of_box(const size_t *origin, const size_t *region, size_t run_pitch,
                           size_t plane_pitch, bool writes)
@@ -24,8 +24,7 @@ struct touch touch_of_run(size_t first, size_t bytes, bool writes)
 
 void touches_add(struct touches *touches, struct touch touch)
 {
-    touches->items = realloc(touches->items, (touches->count + 1) * sizeof touch);
-    REQUIRE(touches->items != nullptr);
+    touches->items = resized(touches->items, (touches->count + 1) * sizeof touch);
     touches->items[touches->count++] = touch;
 }
 

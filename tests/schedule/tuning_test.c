@@ -5,7 +5,7 @@
 #include "support/random.h"
 
 enum { COUNT = 1 << 24, RUNS = 400 };
-constexpr double KERNEL_SECONDS = 20e-3;
+static constexpr double KERNEL_SECONDS = 20e-3;
 
 /* A graph of one large kernel on two unlike devices, treated as api/plans.c would. */
 struct subject {

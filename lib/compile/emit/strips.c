@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-constexpr double LEAST_GAIN = 0.02;
+static constexpr double LEAST_GAIN = 0.02;
 
 struct trimmer {
     struct compiler *compiler;

@@ -1,6 +1,7 @@
 /* Turns a graph and its bodies into one list of tasks, each body following its repeat. */
 #include "compile/list/describe.h"
 
+/* NOLINTNEXTLINE(readability-redundant-casting): GCC warns of comparing two enums */
 static_assert((int)NESTING_LIMIT <= (int)LOOP_DEPTH_LIMIT, "every repeat may become a loop");
 
 static cldag_status count_nodes(const struct graph *graph, uint64_t *count)

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Of the time that one device would take, which a form must save to be worth its build. */
-constexpr double LEAST_SHARE = 0.1;
+static constexpr double LEAST_SHARE = 0.1;
 
 enum { FORM_LIMIT = 8 };
 

@@ -6,8 +6,8 @@
 
 /* The share of the time that a choice must save to be preferred to one that was tried before it.
  * Cutting across the buffers' rows is likely to cost later tasks more than it shows here. */
-constexpr double LEAST_GAIN = 0.03;
-constexpr double LEAST_GAIN_ACROSS_ROWS = 0.2;
+static constexpr double LEAST_GAIN = 0.03;
+static constexpr double LEAST_GAIN_ACROSS_ROWS = 0.2;
 
 enum { MANY_MOVES = 1 << 14 }; /* to estimate for one task */
 

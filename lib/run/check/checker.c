@@ -7,7 +7,7 @@
 #include "source/traits.h"
 
 /* The guard tries no further probe after one whose run takes so long. */
-constexpr double SLOW_PROBE_SECONDS = 0.01;
+static constexpr double SLOW_PROBE_SECONDS = 0.01;
 
 /* A variant is a kernel with its footprints' texts, its sizes and its constants. The guard tries
  * each once, but only a few that differ in no text, and only so many of one kernel. */

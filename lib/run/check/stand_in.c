@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Far from the declared elements, the ground reaches as far as the device streams in this time. */
-constexpr double WATCHING_SECONDS = 2.5e-3;
+static constexpr double WATCHING_SECONDS = 2.5e-3;
 
 enum { LEAST_MARGIN = 8 << 20, LEAST_PADDING = 4 << 10, MOST_PADDING = 1 << 20 };
 
