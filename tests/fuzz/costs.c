@@ -7,7 +7,8 @@
 
 #include <math.h>
 
-enum { OWN_SUBJECT = 1, OWN_READING = 42 };
+enum { OWN_SUBJECT = 1 };
+static constexpr float OWN_READING = 42;
 
 static void store(const uint8_t *data, size_t size)
 {
