@@ -101,6 +101,8 @@ cldag_status cldag_call_array(cldag_program *program, const char *name, cldag_ra
     cldag_arg *converted;
     TRY(ALLOCATE(&converted, count));
     cldag_graph *const graph = cldag_graph_new(program->handle.context);
+    if (graph)
+        graph->graph.is_call = true;
     const cldag_status status = call(graph, program, name, range, arguments, converted, count);
     cldag_graph_free(graph);
     free(converted);

@@ -68,7 +68,7 @@ cldag_node *addition_end(const struct addition *addition)
         return null_handle(HANDLE_NODE);
     struct graph *const graph = &addition->graph->graph;
     if (addition->status != CLDAG_OK && !addition->keeps_message)
-        node_blame_at(addition->node ? addition->node->position : graph->nodes.count,
+        node_blame_at(graph, addition->node ? addition->node->position : graph->nodes.count,
                       addition->kind, addition->kernel_name);
     edit_end(graph, addition->status);
     return addition->status == CLDAG_OK ? addition->node : null_handle(HANDLE_NODE);

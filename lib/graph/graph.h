@@ -110,6 +110,7 @@ struct graph {
     /* How many nodes put it at each depth. A node that is refused may join two full nests. */
     uint32_t holds[2 * NESTING_LIMIT + 2];
     bool has_other_ranks; /* so a host array may be theirs alone */
+    bool is_call;         /* cldag_call made it, so its nodes' numbers mean nothing to the user */
     /* The first failed edit. */
     cldag_status status;
     char *message;
@@ -148,6 +149,7 @@ cldag_status node_set_host(cldag_node *node, void *host);
 
 /* Say in the last error which node it is about, or would have been. */
 void node_blame(const cldag_node *node);
-void node_blame_at(size_t position, enum node_kind kind, const char *kernel_name);
+void node_blame_at(const struct graph *graph, size_t position, enum node_kind kind,
+                   const char *kernel_name);
 
 #endif

@@ -5,27 +5,33 @@
 #include <stdio.h>
 #include <string.h>
 
-static void blame(size_t position, const char *name, enum node_kind kind, const char *kernel_name)
+static void blame(const struct graph *graph, size_t position, const char *name, enum node_kind kind,
+                  const char *kernel_name)
 {
     char quoted[PLAIN_SIZE + sizeof " \"\""] = "";
     if (*name)
         (void)snprintf(quoted, sizeof quoted, " \"%s\"", name);
-    if (kernel_name)
+    if (graph->is_call && kernel_name)
+        error_prefix("kernel \"%s\"", kernel_name);
+    else if (graph->is_call)
+        error_prefix("the call's %s", node_kind_name(kind));
+    else if (kernel_name)
         error_prefix("node %zu%s (kernel \"%s\")", position, quoted, kernel_name);
     else
         error_prefix("node %zu%s (%s)", position, quoted, node_kind_name(kind));
 }
 
-void node_blame_at(size_t position, enum node_kind kind, const char *kernel_name)
+void node_blame_at(const struct graph *graph, size_t position, enum node_kind kind,
+                   const char *kernel_name)
 {
-    blame(position, "", kind, kernel_name);
+    blame(graph, position, "", kind, kernel_name);
 }
 
 void node_blame(const cldag_node *node)
 {
     if (node_is_transfer(node))
         buffer_blame(node->transfer.buffer);
-    blame(node->position, node_name(node).text, node->kind,
+    blame(node->graph, node->position, node_name(node).text, node->kind,
           node->kind == NODE_KERNEL ? node->launch.kernel->name : nullptr);
 }
 

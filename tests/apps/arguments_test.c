@@ -178,7 +178,8 @@ START_TEST(bad_calls_are_refused)
         const char *name;
         cldag_arg array;
         const char *words;
-    } calls[] = {{"decrease", ints_at(a), "no such kernel"},
+    } calls[] = {{"decrease", ints_at(a), "kernel \"decrease\": "},
+                 {"decrease", ints_at(a), "no such kernel"},
                  {nullptr, ints_at(a), "name is NULL"},
                  {"add", ints_at(a), "takes 3 arguments but got 2"},
                  {"increase", ints_at(nullptr), "host array is NULL"},
@@ -189,6 +190,7 @@ START_TEST(bad_calls_are_refused)
         ck_assert_int_eq(cldag_call(f.program, calls[i].name, range, calls[i].array, cldag_int(1)),
                          CLDAG_ERROR_ARGUMENT);
         ASSERT_ERROR_SAYS(calls[i].words);
+        ck_assert_ptr_null(strstr(cldag_last_error(), "node "));
     }
     ck_assert_int_eq(cldag_call(nullptr, "increase", range), CLDAG_ERROR_ARGUMENT);
     ADD_KERNEL(f, "increase", range, ints_at(a), cldag_int(1));
