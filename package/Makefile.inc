@@ -2,7 +2,9 @@
 
 include_HEADERS = include/cldag.h include/cldag_macros.h include/cldag_opencl.h
 pkgconfig_DATA = package/cldag.pc
-nobase_dist_doc_DATA = CHANGELOG.md README.md
+# The pages link to the headers, which are the reference.
+nobase_dist_doc_DATA = CHANGELOG.md README.md include/cldag.h include/cldag-mpi.h \
+	include/cldag_opencl.h
 EXTRA_DIST += docs package/symbols.txt
 
 lib_LTLIBRARIES = libcldag.la

@@ -24,6 +24,9 @@ right="^header $version, library $version, sum 42\$"
 expect 0 "^cldag-info $version\$" "$bindir/cldag-info" --version
 expect 0 "^## $version\$" grep -m 1 '^## ' "$docdir/CHANGELOG.md"
 expect 0 '' cmp "$here/../../docs/installing.md" "$docdir/docs/installing.md"
+while IFS=: read -r page link; do
+    expect 0 '' test -e "$(dirname "$page")/$link"
+done < <(grep -rPo --include='*.md' '\]\(\K[^)#:]+(?=[)#])' "$docdir")
 
 # try_program MODULE FILE runs the program, and checks which library it was linked with.
 try_program() {
