@@ -60,16 +60,21 @@ static inline struct box box_intersection(const struct box *a, const struct box 
 
 static inline bool box_overlaps(const struct box *a, const struct box *b)
 {
-    const struct box both = box_intersection(a, b);
-    return !box_is_empty(&both);
+    for (int d = 0; d < DIMENSIONS; d++)
+        if (min_i64(a->end[d], b->end[d]) <= max_i64(a->begin[d], b->begin[d]))
+            return false;
+    return true;
 }
 
-/* `box` with one dimension replaced. */
+/* `box` with one dimension replaced. Without a variable subscript, it can stay in registers. */
 static inline struct box box_slice(const struct box *box, int dimension, int64_t begin, int64_t end)
 {
-    struct box slice = *box;
-    slice.begin[dimension] = begin;
-    slice.end[dimension] = end;
+    struct box slice;
+#pragma GCC unroll 3
+    for (int d = 0; d < DIMENSIONS; d++) {
+        slice.begin[d] = d == dimension ? begin : box->begin[d];
+        slice.end[d] = d == dimension ? end : box->end[d];
+    }
     return slice;
 }
 

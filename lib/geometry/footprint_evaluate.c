@@ -60,50 +60,31 @@ static struct interval hull(const struct bracket *bracket, const struct box *ite
                              bound_at(high, high->scale < 0 ? first : last) + 1};
 }
 
-/* Indices within one dimension of a buffer. */
-struct pieces {
-    int count;
-    struct interval piece[2];
-};
-
-static struct pieces one_piece(int64_t begin, int64_t end)
-{
-    return (struct pieces){.count = begin < end, .piece = {{begin, end}}};
-}
-
-static struct pieces wrap(struct interval indices, int64_t size)
-{
-    const int64_t length = indices.end - indices.begin;
-    const int64_t begin = floor_remainder(indices.begin, size);
-    if (length >= size)
-        return one_piece(0, size);
-    if (begin + length <= size)
-        return one_piece(begin, begin + length);
-    return (struct pieces){2, {{0, begin + length - size}, {begin, size}}};
-}
-
-static struct pieces bring_inside(struct interval indices, enum edge_rule edge, int64_t size)
+/* Indices that wrap round the end of the dimension still end past it. */
+static struct interval bring_inside(struct interval indices, enum edge_rule edge, int64_t size)
 {
     if (indices.begin >= indices.end || size == 0)
-        return (struct pieces){};
-    if (edge == EDGE_WRAP)
-        return wrap(indices, size);
+        return (struct interval){};
+    if (edge == EDGE_WRAP) {
+        const int64_t length = indices.end - indices.begin;
+        const int64_t begin = length < size ? floor_remainder(indices.begin, size) : 0;
+        return (struct interval){begin, begin + min_i64(length, size)};
+    }
     if (edge == EDGE_CLAMP)
         indices = (struct interval){min_i64(indices.begin, size - 1), max_i64(indices.end, 1)};
-    return one_piece(max_i64(indices.begin, 0), min_i64(indices.end, size));
+    return (struct interval){max_i64(indices.begin, 0), min_i64(indices.end, size)};
 }
 
-static void add_product(const struct pieces pieces[DIMENSIONS], struct footprint_boxes *boxes)
+/* Cuts each of the boxes in two where it wraps, and gives their new number. */
+static size_t unwrap(struct box *boxes, size_t count, int dimension, int64_t size)
 {
-    for (int i = 0; i < pieces[0].count; i++)
-        for (int j = 0; j < pieces[1].count; j++)
-            for (int k = 0; k < pieces[2].count; k++) {
-                const struct interval a = pieces[0].piece[i];
-                const struct interval b = pieces[1].piece[j];
-                const struct interval c = pieces[2].piece[k];
-                boxes->box[boxes->count++] =
-                    (struct box){{a.begin, b.begin, c.begin}, {a.end, b.end, c.end}};
-            }
+    for (size_t i = 0; i < count; i++) {
+        boxes[count + i] = boxes[i];
+        boxes[count + i].end[dimension] = size;
+        boxes[i].begin[dimension] = 0;
+        boxes[i].end[dimension] -= size;
+    }
+    return 2 * count;
 }
 
 static bool keep_term_items(const struct footprint *footprint, const struct bracket *term,
@@ -121,13 +102,22 @@ static void add_term(const struct footprint *footprint, const struct bracket *te
 {
     if (!keep_term_items(footprint, term, local, &items))
         return;
-    struct pieces pieces[DIMENSIONS];
-    for (int d = 0; d < DIMENSIONS; d++)
-        pieces[d] = d < footprint->dimensions
-                        ? bring_inside(hull(&term[d], &items, local), term[d].edge,
-                                       footprint->buffer_size[d])
-                        : one_piece(0, 1);
-    add_product(pieces, boxes);
+    /* It is built in place: copying fields that were just written one by one stalls the CPU. */
+    struct box *const box = &boxes->box[boxes->count];
+    *box = (struct box){.end = {1, 1, 1}};
+    for (int d = 0; d < footprint->dimensions; d++) {
+        const struct interval inside =
+            bring_inside(hull(&term[d], &items, local), term[d].edge, footprint->buffer_size[d]);
+        if (inside.begin >= inside.end)
+            return;
+        box->begin[d] = inside.begin;
+        box->end[d] = inside.end;
+    }
+    size_t count = 1;
+    for (int d = footprint->dimensions - 1; d >= 0; d--)
+        if (box->end[d] > footprint->buffer_size[d])
+            count = unwrap(box, count, d, footprint->buffer_size[d]);
+    boxes->count += count;
 }
 
 void footprint_evaluate(const struct footprint *footprint, const struct box *items,
