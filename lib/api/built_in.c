@@ -18,11 +18,12 @@ static cldag_status find(cldag_context *context, const char *text, struct built_
             wanted.program = known->program;
     if (!wanted.program) {
         cldag_program *made;
+        TRY(ARRAY_RESERVE(&context->built_ins, context->built_ins.count + 1));
         TRY(program_make(context, text, wanted.options, &made));
         wanted.program = made;
         ARRAY_EACH (struct kernel, own, &wanted.program->program.kernels)
             own->is_built_in = true;
-        TRY(ARRAY_PUSH(&context->built_ins, wanted));
+        context->built_ins.items[context->built_ins.count++] = wanted;
     }
     *kernel = kernel_list_find(&wanted.program->program.kernels, name);
     return *kernel ? CLDAG_OK : FAIL(CLDAG_ERROR_INTERNAL, "cldag's kernel %s is missing", name);

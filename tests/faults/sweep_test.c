@@ -86,6 +86,26 @@ START_TEST(every_fault_ends_in_an_error_or_a_right_result)
 }
 END_TEST
 
+/* The sample would pass over the few allocations that come once the driver's objects exist. */
+START_TEST(a_built_in_program_that_cannot_be_kept_is_released)
+{
+    enum { MOST_ALLOCATIONS = 1 << 13, LAST_ALLOCATIONS = 48 };
+    const struct scenario scenario = {"built-in",     STAGE_GRAPH, STAGE_GRAPH,
+                                      work_reduction, "cpu",       .link = "auto"};
+    trial_prepare(&scenario);
+    size_t last = 0;
+    for (size_t step = MOST_ALLOCATIONS / 2; step > 0; step /= 2)
+        if (trial_make(&scenario, fault_of(ALLOCATION, last + step), "seeking the last") !=
+            FAULT_NOT_REACHED)
+            last += step;
+    ck_assert_uint_gt(last, LAST_ALLOCATIONS);
+    for (size_t number = last - LAST_ALLOCATIONS; number < last; number++)
+        ck_assert_int_ne(trial_make(&scenario, fault_of(ALLOCATION, number), "one of the last"),
+                         FAULT_NOT_REACHED);
+    trial_end();
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *const suite = suite_create("fault sweeps");
@@ -94,5 +114,8 @@ Suite *test_suite(void)
         tcase_add_loop_test(tcase, every_fault_ends_in_an_error_or_a_right_result, i, i + 1);
         suite_add_tcase(suite, tcase);
     }
+    TCase *const built_in = tcase_create("built-in");
+    tcase_add_test(built_in, a_built_in_program_that_cannot_be_kept_is_released);
+    suite_add_tcase(suite, built_in);
     return suite;
 }
