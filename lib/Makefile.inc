@@ -60,7 +60,8 @@ library_sources = \
 	lib/opencl/call.c lib/opencl/call.h lib/opencl/copy.c lib/opencl/discover.c \
 	lib/opencl/discover.h lib/opencl/driver.c lib/opencl/driver.h lib/opencl/inspect.c \
 	lib/opencl/inspect.h lib/opencl/locality.c lib/opencl/memory.c lib/opencl/memory.h \
-	lib/opencl/parameters.c lib/opencl/parameters.h lib/opencl/program.c lib/opencl/program.h \
+	lib/opencl/parameters.c lib/opencl/parameters.h lib/opencl/partition.c \
+	lib/opencl/partition.h lib/opencl/program.c lib/opencl/program.h \
 	lib/opencl/queue.c lib/opencl/queue.h lib/opencl/signature.c lib/opencl/slab.c \
 	lib/opencl/slab.h \
 	lib/plan/access.c lib/plan/costs.c lib/plan/costs.h lib/plan/obstacle.c \

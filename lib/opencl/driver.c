@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/integer.h"
+#include "opencl/partition.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -40,36 +41,6 @@ static cldag_status take_salts(struct driver *driver)
     return CLDAG_OK;
 }
 
-/* Fills `ids` with this process's `count` of the sub-devices, or where the driver cannot partition,
- * with the device itself. */
-static cldag_status partition(cl_device_id id, uint32_t compute_units, uint32_t count,
-                              struct share share, cl_device_id ids[OWN_DEVICE_LIMIT])
-{
-    const uint32_t all = count * share.count;
-    for (uint32_t i = 0; i < count; i++)
-        ids[i] = id;
-    if (all < 2 || all > compute_units)
-        return CLDAG_OK;
-    cl_device_partition_property *properties;
-    cl_device_id *parts;
-    TRY(ALLOCATE(&properties, (size_t)all + 3));
-    properties[0] = CL_DEVICE_PARTITION_BY_COUNTS;
-    for (uint32_t i = 0; i < all; i++)
-        properties[1 + i] = compute_units / all;
-    const cldag_status status = ALLOCATE(&parts, all);
-    const bool is_divided =
-        parts && clCreateSubDevices(id, properties, all, parts, nullptr) == CL_SUCCESS;
-    for (uint32_t i = 0; is_divided && i < all; i++) {
-        if (i / count == share.index)
-            ids[i % count] = parts[i];
-        else
-            clReleaseDevice(parts[i]);
-    }
-    free(properties);
-    free(parts);
-    return status;
-}
-
 static cldag_status add_logical_devices(struct driver *driver, const struct device *whole,
                                         const struct physical_device *physical, uint32_t count,
                                         struct share share)
@@ -77,8 +48,8 @@ static cldag_status add_logical_devices(struct driver *driver, const struct devi
     const uint32_t all = count * share.count;
     const uint32_t first = driver->machine.device_count;
     TRY(machine_resize(&driver->machine, first + count));
-    cl_device_id ids[OWN_DEVICE_LIMIT];
-    TRY(partition(physical->id, whole->compute_units, count, share, ids));
+    const cl_device_id *parts;
+    TRY(partition_find(physical->id, whole->compute_units, all, &parts));
     /* Processes on a CPU device of one core have a core each. */
     const uint32_t users =
         whole->kind == CLDAG_DEVICE_CPU && whole->compute_units == 1 ? count : all;
@@ -90,9 +61,10 @@ static cldag_status add_logical_devices(struct driver *driver, const struct devi
         device->bytes_per_second /= users;
         device->parallel_items /= users;
         device->memory_bytes /= all;
-        device->shares_hardware = users > 1 && ids[i] == physical->id;
+        device->shares_hardware = users > 1 && !parts;
         device->model = hash_number(physical->identity, device->compute_units);
-        driver->devices[index] = (struct logical_device){.physical = *physical, .id = ids[i]};
+        driver->devices[index] = (struct logical_device){
+            .physical = *physical, .id = parts ? parts[share.index * count + i] : physical->id};
     }
     return CLDAG_OK;
 }
@@ -320,9 +292,6 @@ void driver_close(struct driver *driver)
         if (driver->domains[domain].context)
             clReleaseContext(driver->domains[domain].context);
     }
-    for (uint32_t device = 0; device < driver->machine.device_count; device++)
-        if (driver->devices[device].id != driver->devices[device].physical.id)
-            clReleaseDevice(driver->devices[device].id);
     machine_free(&driver->machine);
     free_tables(driver);
 }

@@ -1,5 +1,6 @@
 /* Selectors and environment variables. */
 #include "api/fixture.h"
+#include "api/handles.h"
 
 #include <stdlib.h>
 
@@ -33,6 +34,29 @@ START_TEST(selectors_count_devices)
     ck_assert_uint_ge(count_of("cpu"), 2);
     ck_assert_uint_eq(count_of("cpu/2"), 2 * count_of("cpu"));
     ck_assert_uint_eq(count_of("all,cpu"), count_of("all"));
+}
+END_TEST
+
+START_TEST(later_contexts_reuse_the_sub_devices)
+{
+    set("POCL_DEVICES", "pthread");
+    set("POCL_MAX_PTHREAD_COUNT", "2");
+    cl_device_id ids[2];
+    for (size_t i = 0; i < 2; i++) {
+        cldag_context *const context = cldag_context_new("cpu/2");
+        ck_assert_ptr_nonnull(context);
+        const struct logical_device *const part = &context->runner.driver.devices[1];
+        ck_assert_ptr_ne(part->id, part->physical.id);
+        ck_assert_ptr_ne(part->id, context->runner.driver.devices[0].id);
+        ids[i] = part->id;
+        cldag_context_free(context);
+        cl_uint references = 0;
+        ck_assert_int_eq(clGetDeviceInfo(ids[i], CL_DEVICE_REFERENCE_COUNT, sizeof references,
+                                         &references, nullptr),
+                         CL_SUCCESS);
+        ck_assert_uint_eq(references, 1);
+    }
+    ck_assert_ptr_eq(ids[0], ids[1]);
 }
 END_TEST
 
@@ -164,9 +188,9 @@ END_TEST
 Suite *test_suite(void)
 {
     return SUITE_OF(
-        "devices", selectors_count_devices, devices_come_in_the_order_named,
-        a_devices_selector_chooses_it_again, memory_is_shared_out_and_limited,
-        near_cores_are_written_as_by_snprintf, a_selector_that_matches_nothing_lists_the_devices,
-        the_number_of_logical_devices_is_limited, the_variable_stands_in_for_a_missing_selector,
-        a_wrong_mode_lists_the_right_ones);
+        "devices", selectors_count_devices, later_contexts_reuse_the_sub_devices,
+        devices_come_in_the_order_named, a_devices_selector_chooses_it_again,
+        memory_is_shared_out_and_limited, near_cores_are_written_as_by_snprintf,
+        a_selector_that_matches_nothing_lists_the_devices, the_number_of_logical_devices_is_limited,
+        the_variable_stands_in_for_a_missing_selector, a_wrong_mode_lists_the_right_ones);
 }

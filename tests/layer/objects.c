@@ -19,14 +19,7 @@ static cl_int create_sub_devices(cl_device_id device,
                                  const cl_device_partition_property *properties, cl_uint room,
                                  cl_device_id *devices, cl_uint *count_ret)
 {
-    cl_uint count = 0;
-    const cl_int status =
-        UNLESS_FAILING(clCreateSubDevices, device, properties, room, devices, &count);
-    if (status == CL_SUCCESS && devices)
-        record_objects(count);
-    if (count_ret)
-        *count_ret = count;
-    return status;
+    return UNLESS_FAILING(clCreateSubDevices, device, properties, room, devices, count_ret);
 }
 
 static cl_context create_context(const cl_context_properties *properties, cl_uint count,
@@ -122,6 +115,8 @@ static void count_plain(const void *, int change)
     record_objects(change);
 }
 
+/* A sub-device's first reference is not counted, so giving it back leaves the count below zero.
+ * PoCL would then read freed memory now and then; see lib/opencl/partition.h. */
 static void count_device(cl_device_id device, int change)
 {
     record_objects(parent_of(device) ? change : 0);
