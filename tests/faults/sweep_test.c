@@ -1,8 +1,11 @@
 /* Fails each OpenCL call, command, allocation and thread start of some scenarios in turn, and
  * cancels at each enqueue. Or it takes only every CLDAG_TEST_STRIDEth, from one that
  * CLDAG_TEST_SEED picks. */
+#include "api/handles.h"
 #include "base/array.h"
+#include "faults/host.h"
 #include "faults/trial.h"
+#include "opencl/partition.h"
 #include "random/guise.h"
 #include "random/paths.h"
 #include "random/seeds.h"
@@ -106,6 +109,29 @@ START_TEST(a_built_in_program_that_cannot_be_kept_is_released)
 }
 END_TEST
 
+/* A process makes each partition once, so the sweeps find theirs made while they warm up. */
+START_TEST(a_partition_that_fails_is_tried_again)
+{
+    ck_assert_int_eq(setenv("POCL_DEVICES", "pthread", 1), 0);
+    ck_assert_int_eq(setenv("POCL_MAX_PTHREAD_COUNT", "2", 1), 0);
+    guise_prepare();
+    cldag_context *const context = cldag_context_new("cpu");
+    ck_assert(context && layer_is_loaded());
+    cl_device_id device = context->runner.driver.devices[0].id;
+    const size_t allocations = host_live_allocations();
+    const cl_device_id *parts;
+    if (_i == 0)
+        layer_set_faults((struct layer_faults){.failing_call = 1});
+    host_set_faults((struct host_faults){.failing_allocation = (size_t)_i});
+    ck_assert_int_eq(partition_find(device, 2, 2, &parts), _i ? CLDAG_ERROR_MEMORY : CLDAG_OK);
+    ck_assert_ptr_null(parts);
+    ASSERT_OK(partition_find(device, 2, 2, &parts));
+    ck_assert_ptr_nonnull(parts);
+    ck_assert_uint_eq(host_live_allocations(), allocations + 2); /* the list and the parts */
+    guise_close(context);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *const suite = suite_create("fault sweeps");
@@ -117,5 +143,9 @@ Suite *test_suite(void)
     TCase *const built_in = tcase_create("built-in");
     tcase_add_test(built_in, a_built_in_program_that_cannot_be_kept_is_released);
     suite_add_tcase(suite, built_in);
+    TCase *const partition = tcase_create("partition");
+    /* The driver's call, and then each of three allocations. */
+    tcase_add_loop_test(partition, a_partition_that_fails_is_tried_again, 0, 4);
+    suite_add_tcase(suite, partition);
     return suite;
 }
